@@ -1,0 +1,1 @@
+"""A self-hosted shopping assistant that remembers one thing between visits."""

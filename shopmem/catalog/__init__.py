@@ -1,0 +1,1 @@
+"""A store's products and policies: importing, indexing and searching them."""

@@ -1,0 +1,211 @@
+"""The config file: its shape, its defaults and what makes it invalid."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    IPvAnyNetwork,
+    NonNegativeFloat,
+    PositiveInt,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
+
+from shopmem.errors import ConfigError
+from shopmem.times import DAY, HOUR, MINUTE, format_duration, parse_duration
+
+
+def _beside_config(path: Path, info: ValidationInfo) -> Path:
+    folder: Path = info.context or Path()
+    return (folder / path.expanduser()).absolute()
+
+
+def _file_or_url(source: str, info: ValidationInfo) -> str:
+    return source if re.match(r"https?://", source, re.I) else str(_beside_config(Path(source), info))
+
+
+def _web_address(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise ValueError(f"{url!r} is not a web address; write it like https://shop.example")
+    return url
+
+
+def _contact_address(url: str) -> str:
+    return url if url.startswith(("mailto:", "tel:")) else _web_address(url)
+
+
+def origin_of(url: str) -> str:
+    """As a browser sends it: lower case, ASCII host, no path and no default port."""
+    parts = urlsplit(_web_address(url))
+    host = parts.netloc.lower().removesuffix(":443" if parts.scheme == "https" else ":80")
+    if "*" in host:
+        raise ValueError(f"{url!r} has a wildcard; list each origin in full")
+    return f"{parts.scheme}://{host.encode('idna').decode()}"
+
+
+def _currency(code: str) -> str:
+    if not re.fullmatch(r"[A-Za-z]{3}", code):
+        raise ValueError(f'{code!r} is not a currency code; write it like "USD"')
+    return code.upper()
+
+
+def _store_id(name: str) -> str:
+    # It becomes a folder name, a URL segment and part of Redis keys.
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}", name):
+        raise ValueError("a store's id has up to 64 letters, digits, hyphens and underscores")
+    return name
+
+
+Duration = Annotated[float, BeforeValidator(parse_duration)]
+LocalPath = Annotated[Path, AfterValidator(_beside_config)]
+WebAddress = Annotated[str, AfterValidator(_web_address)]
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+class Lifetimes(Table):
+    transcript: Duration = 24 * HOUR
+    session: Duration = 30 * DAY
+    anonymise: Duration = 90 * DAY
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        for inner, outer in (("transcript", "session"), ("session", "anonymise")):
+            short, long = getattr(self, inner), getattr(self, outer)
+            if short > long:
+                raise ValueError(
+                    f"{inner} ({format_duration(short)}) is longer than {outer} ({format_duration(long)}); "
+                    f"shorten {inner} or lengthen {outer}"
+                )
+        return self
+
+
+class Retention(Lifetimes):
+    reconcile_every: Duration = 5 * MINUTE
+
+
+class Prices(Table):
+    """Dollars per million tokens."""
+
+    input: NonNegativeFloat
+    output: NonNegativeFloat
+    cache_write: NonNegativeFloat | None = None
+    cache_read: NonNegativeFloat | None = None
+
+
+class ModelConfig(Table):
+    name: str = "claude-haiku-5-5"
+    base_url: WebAddress = "https://api.anthropic.com"
+    timeout: Duration = 20
+    prices: Prices | None = None
+
+
+class Limits(Table):
+    messages_per_minute: PositiveInt = 20
+    requests_per_minute: PositiveInt = 600
+    sessions_per_hour: PositiveInt = 300
+    daily_budget_usd: NonNegativeFloat = 5.0
+
+
+class CatalogConfig(Table):
+    source: Annotated[str, AfterValidator(_file_or_url)]
+    adapter: str | None = None
+    columns: dict[str, str] = {}
+    decimal_mark: Literal[".", ","] | None = None
+    timezone: str = "UTC"
+    sync_every: Duration = HOUR
+
+
+class StoreConfig(Table):
+    id: Annotated[str, AfterValidator(_store_id)]
+    name: str
+    catalog: CatalogConfig
+    origins: list[Annotated[str, AfterValidator(origin_of)]] = []
+    language: str = "en"
+    currency: Annotated[str, AfterValidator(_currency)] | None = None
+    policies: LocalPath | None = None
+    memory: Literal["subject", "layered"] = "subject"
+    facts: dict[str, str] = {}
+    retention: Lifetimes = Field(default_factory=Lifetimes)
+    shop_url: WebAddress | None = None
+    contact_url: Annotated[str, AfterValidator(_contact_address)] | None = None
+    order_status_url: WebAddress | None = None
+    privacy_url: WebAddress | None = None
+    greeting: str | None = None
+    instructions: Annotated[str, Field(max_length=4000)] | None = None
+    aliases: dict[str, str | list[str]] = {}
+
+
+class Config(Table):
+    data_dir: LocalPath = Field(default=Path("data"), validate_default=True)
+    redis_url: str | None = None
+    public_url: WebAddress | None = None
+    trusted_proxies: list[IPvAnyNetwork] = []
+    embedding_model: str | None = None
+    retention: Retention = Field(default_factory=Retention)
+    model: ModelConfig | None = None
+    limits: Limits = Field(default_factory=Limits)
+    stores: Annotated[dict[str, StoreConfig], Field(min_length=1)]
+
+    @model_validator(mode="after")
+    def _layers_have_a_model(self) -> Self:
+        for store in self.stores.values():
+            if store.memory == "layered" and not self.model:
+                raise ValueError(f'stores.{store.id} has memory = "layered", which needs a [model] table')
+        return self
+
+    def store(self, store_id: str | None) -> StoreConfig:
+        """The named store, or the only one."""
+        if store_id is None and len(self.stores) == 1:
+            return next(iter(self.stores.values()))
+        if store_id is None or store_id not in self.stores:
+            problem = f"There is no store {store_id!r}" if store_id else "There are several stores"
+            raise ConfigError(f"{problem}; pass --store with one of: {', '.join(self.stores)}.")
+        return self.stores[store_id]
+
+
+def load_config(path: Path) -> Config:
+    try:
+        return parse_config(tomllib.loads(path.read_text("utf-8-sig")), path.parent)
+    except FileNotFoundError:
+        raise ConfigError(f"{path} does not exist; run `shopmem init SOURCE` or pass --config.") from None
+    except UnicodeDecodeError:
+        raise ConfigError(f"{path} is not UTF-8 text; save it as UTF-8.") from None
+    except (OSError, tomllib.TOMLDecodeError, ConfigError) as error:
+        raise ConfigError(f"{path}: {error}") from None
+
+
+def parse_config(tables: dict[str, Any], folder: Path) -> Config:
+    """Validates the tables of a config file whose paths are relative to `folder`."""
+    try:
+        return Config.model_validate(_with_inherited(tables), context=folder)
+    except ValidationError as error:
+        first = error.errors()[0]
+        wording = {"extra_forbidden": "unknown key; check its spelling", "missing": "this key is required"}
+        problem = wording.get(first["type"], first["msg"].removeprefix("Value error, "))
+        raise ConfigError(": ".join(filter(None, [".".join(map(str, first["loc"])), problem]))) from None
+
+
+def _with_inherited(tables: dict[str, Any]) -> dict[str, Any]:
+    """Gives each store its id, and the top-level clocks that it does not override."""
+    try:
+        clocks = {key: value for key, value in tables.get("retention", {}).items() if key != "reconcile_every"}
+        stores = {
+            name: {"name": name, **store, "id": name, "retention": clocks | store.get("retention", {})}
+            for name, store in tables["stores"].items()
+        }
+    except (AttributeError, KeyError, TypeError):
+        return tables  # not tables at all, which validation words better
+    return tables | {"stores": stores}

@@ -1,0 +1,1 @@
+"""Understanding a message, from language packs and the catalog's vocabulary."""

@@ -1,0 +1,18 @@
+"""When the remembered subject may be used, and what comes before it."""
+
+from collections.abc import Sequence
+
+from shopmem.records import Intent, Query, Turn
+from shopmem.times import MINUTE
+
+VISIT = 30 * MINUTE
+
+
+def needs_no_hint(intent: Intent) -> bool:
+    """The first guard: for these messages the subject is kept from the responder, so it cannot leak."""
+    return intent in ("greeting", "thanks", "policy", "order", "person", "memory", "search")
+
+
+def topic_of_visit(turns: Sequence[Turn], now: float) -> Query | None:
+    """This visit's last search, even if it missed: "is it in stock?" is about that, not about last week."""
+    return next((turn.query for turn in reversed(turns) if turn.query and now - turn.said_at < VISIT), None)

@@ -1,0 +1,1 @@
+"""Responders word the answer. Both get the same brief and emit the same events."""

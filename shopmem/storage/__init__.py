@@ -1,0 +1,1 @@
+"""Where records are kept: one protocol, on SQLite or Redis."""

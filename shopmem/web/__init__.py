@@ -1,0 +1,1 @@
+"""The HTTP side: routes, streaming, guards and the dashboard."""
