@@ -201,7 +201,9 @@ def parse_config(tables: dict[str, Any], folder: Path) -> Config:
 def _with_inherited(tables: dict[str, Any]) -> dict[str, Any]:
     """Gives each store its id, and the top-level clocks that it does not override."""
     try:
-        clocks = {key: value for key, value in tables.get("retention", {}).items() if key != "reconcile_every"}
+        clocks = {
+            key: value for key, value in tables.get("retention", {}).items() if key != "reconcile_every"
+        }
         stores = {
             name: {"name": name, **store, "id": name, "retention": clocks | store.get("retention", {})}
             for name, store in tables["stores"].items()

@@ -97,6 +97,11 @@ class Usage:
     output_tokens: int = 0
     cost: int = 0
 
+    def add(self, other: "Usage") -> None:
+        self.input_tokens += other.input_tokens
+        self.output_tokens += other.output_tokens
+        self.cost += other.cost
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:

@@ -29,7 +29,9 @@ def parse_duration(text: object) -> float:
     found = re.fullmatch(r"(\d{1,9}(?:\.\d+)?) ?([dhms])", str(text).strip().lower())
     seconds = float(found[1]) * UNITS[found[2]] if found else 0
     if not 0 < seconds <= 3650 * DAY:
-        raise ValueError(f'{text!r} is not a duration of up to ten years; write it like "90s", "24h" or "30d"')
+        raise ValueError(
+            f'{text!r} is not a duration of up to ten years; write it like "90s", "24h" or "30d"'
+        )
     return seconds
 
 

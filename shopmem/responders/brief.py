@@ -1,14 +1,14 @@
 """What a responder is given, and what it gives back."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from catalog_adapters import Product
 from shopmem.catalog.results import Passage
 from shopmem.language.reading import Reading
 from shopmem.lookup import Lookup
 from shopmem.memory.recall import Recall
-from shopmem.records import Link, ResponderName, Usage
+from shopmem.records import Link, ResponderName
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +36,6 @@ class Brief:
     lookup: Lookup
     passages: tuple[Passage, ...]  # for a policy question, best first
     now: float
-    usage: Usage = field(default_factory=Usage)  # grows with each model call, even one that fails
 
 
 @dataclass(frozen=True, slots=True)

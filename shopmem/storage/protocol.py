@@ -77,6 +77,7 @@ class TurnWrite:
 
     session: Session  # as it was read when the turn began
     turn: Turn
+    cutoff: float  # the transcript's: an expired turn does not reserve its id
     window: int  # older turns beyond this many are deleted
     subject: str | None  # replaces the session's, unless None or the session's revision has changed
     entry: Entry
@@ -93,7 +94,7 @@ class Storage(Protocol):
         """One consistent read."""
 
     async def add_turn(self, store: str, write: TurnWrite) -> bool:
-        """False, with nothing written, if the session is gone or already has a turn with this id."""
+        """False, with nothing written, if the session is gone or has a live turn with this id."""
 
     async def revise_session(
         self, store: str, session: Session, notes: Sequence[Note], drop: Sequence[str], backstop: Backstop
@@ -124,7 +125,10 @@ class Storage(Protocol):
     # Retention
 
     async def sweep(self, store: str, cutoffs: Cutoffs, batch: int) -> Counts:
-        """Deletes some of what has expired, about `batch` records. Empty counts mean that none is left."""
+        """Deletes some of what has expired, about `batch` records. Empty counts mean that none is left.
+
+        Ended counters go too, uncounted, as do days of the subjects ledger before the anonymise cutoff's.
+        """
 
     async def overdue(self, store: str, cutoffs: Cutoffs) -> Overdue:
         """What sweeping to the end would delete."""
@@ -146,7 +150,7 @@ class Storage(Protocol):
         """By day; days with nothing are left out."""
 
     async def hit(self, name: str, now: float, until: float) -> int:
-        """Adds one to a rate counter that ends at `until`, and returns it. It need not survive a restart."""
+        """Adds one to the rate counter of this name and end, and returns it. A restart may lose it."""
 
     async def spend(self, store: str, names: Sequence[str], amount: int, until: float) -> list[int]:
         """Atomically adds `amount`, which may be negative, to durable counters, and returns them."""

@@ -1,0 +1,131 @@
+"""One turn: load, understand, search, respond, save."""
+
+import asyncio
+import secrets
+import time
+from dataclasses import dataclass
+
+from catalog_adapters import Product
+from shopmem.errors import SessionEnded
+from shopmem.language.understand import understand
+from shopmem.logs import log
+from shopmem.lookup import Lookup
+from shopmem.memory.recall import Recall
+from shopmem.model.allowance import Allowance
+from shopmem.model.faults import ModelFault
+from shopmem.model.money import Budget
+from shopmem.records import Entry, Turn, Usage
+from shopmem.responders.brief import Brief, Cards, Emit, Reply, Text
+from shopmem.store import Store
+
+LONGEST_MESSAGE = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    text: str
+    id: str | None = None  # sending it again returns the stored turn
+    page: str | None = None  # the address of the page that the shopper has open
+    locale: str | None = None
+    client: str = "local"  # whose share of the budget pays for it
+
+
+async def _unheard(event: Cards | Text) -> None:
+    pass
+
+
+async def take_turn(
+    store: Store,
+    token: str,
+    message: Message,
+    emit: Emit = _unheard,
+    left: asyncio.Future[None] | None = None,
+) -> Turn:
+    """Returns once the turn is committed. If `left` is done meanwhile, the turn ends without the model."""
+    async with store.memory.floor(token):
+        recall = await store.memory.recall(token)
+        turn = _stored(recall, message) or await _new_turn(store, recall, message, Screen(emit), left)
+        # If it was not saved, another server took the same message or the session has ended.
+        turn = turn or _stored(await store.memory.recall(token), message)
+    if not turn:
+        raise SessionEnded
+    return turn
+
+
+async def _new_turn(
+    store: Store, recall: Recall, message: Message, screen: "Screen", left: asyncio.Future[None] | None
+) -> Turn | None:
+    started, now, index, usage = time.perf_counter(), store.memory.now(), store.catalog.index, Usage()
+
+    reading = understand(message.text, index, store.config.language, message.locale)
+
+    page = index.at_url(message.page) if index and message.page else None
+    lookup = Lookup(index, reading, recall, now)
+    lookup.start(page)
+    await screen.show(Cards(lookup.cards))
+
+    passages = store.policies.search(reading.query.words) if reading.intent == "policy" else ()
+    brief = Brief(message.text, reading, recall, lookup, passages, now)
+    reply = await _ask_claude(store, brief, message.client, usage, screen, left) or store.builtin.reply(brief)
+    await screen.show(Cards(lookup.cards))
+    if not screen.has_text:  # after a model that broke off, `done` replaces its words
+        await screen.show(Text(reply.text))
+
+    turn = Turn(
+        id=message.id or secrets.token_hex(8),
+        said_at=now,
+        message=message.text,
+        reply=reply.text,
+        language=reading.language,
+        intent=reading.intent,
+        outcome=lookup.outcome,
+        hint=lookup.hint_use,
+        responder=reply.responder,
+        query=lookup.query,
+        cards=tuple(product.id for product in lookup.cards),
+        suggestions=reply.suggestions,
+        links=reply.links,
+        page=page.id if page else None,
+    )
+    latency_ms = round((time.perf_counter() - started) * 1000)
+    entry = Entry(now, turn.intent, turn.outcome, turn.hint, turn.responder, latency_ms, usage)
+    return turn if await store.memory.save(recall, turn, entry, lookup.subject) else None
+
+
+async def _ask_claude(
+    store: Store, brief: Brief, client: str, usage: Usage, screen: "Screen", left: asyncio.Future[None] | None
+) -> Reply | None:
+    if not store.claude:
+        return None
+    budget = Budget.today(
+        store.memory.storage, store.config.id, client, store.limits.daily_budget_usd, brief.now
+    )
+    deadline = asyncio.get_running_loop().time() + store.claude.model.config.timeout
+    try:
+        text = await store.claude.reply(brief, Allowance(budget, deadline, usage, left), screen.show)
+    except ModelFault as fault:
+        log.warning("model.fault", store=store.config.id, kind=fault.kind)
+        return None
+    return Reply(text, "claude", *store.builtin.extras(brief))
+
+
+def _stored(recall: Recall, message: Message) -> Turn | None:
+    return next((turn for turn in recall.turns if turn.id == message.id), None)
+
+
+class Screen:
+    """Passes on only the events that change what the shopper sees."""
+
+    def __init__(self, emit: Emit) -> None:
+        self.has_text = False
+        self._cards: tuple[Product, ...] = ()
+        self._emit = emit
+
+    async def show(self, event: Cards | Text) -> None:
+        if isinstance(event, Text):
+            self.has_text = True
+        elif event.products == self._cards:
+            return
+        else:
+            self._cards = event.products
+        await self._emit(event)

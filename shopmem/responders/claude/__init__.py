@@ -1,0 +1,87 @@
+"""Claude words the answer. It gets the results with the message, so most turns take one call."""
+
+from shopmem.catalog.policies import Policies
+from shopmem.config import StoreConfig
+from shopmem.lookup import CARDS, Lookup
+from shopmem.model.allowance import Allowance
+from shopmem.model.client import Model
+from shopmem.model.faults import ModelFault
+from shopmem.model.tokens import Tokens
+from shopmem.responders.brief import Brief, Cards, Emit, Text
+from shopmem.responders.claude.listing import Listing
+from shopmem.responders.claude.markers import Markers
+from shopmem.responders.claude.prompt import Prompt
+from shopmem.responders.claude.tools import run_tool
+
+MOST_CALLS = 3
+
+
+class Claude:
+    def __init__(self, store: StoreConfig, policies: Policies, model: Model, tokens: Tokens) -> None:
+        self.model = model
+        self._policies, self._tokens = policies, tokens
+        self._prompt = Prompt(store, tokens)
+
+    async def reply(self, brief: Brief, allowance: Allowance, emit: Emit) -> str:
+        """The reply's text, which has also been emitted. Raises ModelFault."""
+        listing = Listing(self._tokens, brief.now)
+        messages = self._prompt.messages(brief, listing)
+        speech = Speech(brief.lookup, listing, emit)
+        for calls in range(1, MOST_CALLS + 1):
+            request = self._prompt.request(messages)
+            if calls == MOST_CALLS:
+                request["tool_choice"] = {"type": "none"}
+            answer = await self.model.call(request, allowance, speech.say)
+            await speech.pause()
+            tool_calls = [block for block in answer.blocks if block["type"] == "tool_use"]
+            if not tool_calls:
+                if not speech.text.strip():
+                    raise ModelFault("empty")
+                return speech.text.strip()
+            # Only ever append: the API refuses a tool loop whose earlier parts have changed.
+            blocks = [block for block in answer.blocks if block["type"] != "text" or block["text"].strip()]
+            results = [run_tool(call, brief.lookup, self._policies, listing) for call in tool_calls]
+            messages += [{"role": "assistant", "content": blocks}, {"role": "user", "content": results}]
+            await emit(Cards(brief.lookup.cards))
+        raise ModelFault("tool_loop")
+
+
+class Speech:
+    """Passes the model's words on without their markers, and acts on each marker as it arrives."""
+
+    def __init__(self, lookup: Lookup, listing: Listing, emit: Emit) -> None:
+        self.text = ""
+        self._lookup, self._listing, self._emit = lookup, listing, emit
+        self._markers = Markers()
+        self._gap = ""
+
+    async def say(self, piece: str) -> None:
+        text = self._markers.feed(piece)
+        if self._markers.cited or self._markers.rejected:
+            self._choose_cards()
+            await self._emit(Cards(self._lookup.cards))
+        await self._write(text)
+
+    async def pause(self) -> None:
+        """Ends one call's words. The next call's markers are about its own results."""
+        await self._write(self._markers.finish())
+        self._markers, self._gap = Markers(), "\n\n" if self.text else ""
+
+    async def _write(self, text: str) -> None:
+        if text:
+            text, self._gap = self._gap + text, ""
+            self.text += text
+            await self._emit(Text(text))
+
+    def _choose_cards(self) -> None:
+        lookup = self._lookup
+        if self._markers.rejected:
+            lookup.reject()
+        cited = self._listing.cited(self._markers.cited)[:CARDS]
+        ids = {product.id for product in cited}
+        if ids <= {product.id for product in lookup.cards}:
+            return  # already on screen, and cards that jump about are hard to click
+        if lookup.results and ids <= {product.id for product in lookup.results.products}:
+            lookup.take_up()
+        else:
+            lookup.cards = cited

@@ -1,0 +1,71 @@
+"""Records as the HTTP API shows them. `shopmem export` and `search` print the same shapes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from catalog_adapters import Product
+from shopmem.catalog.results import Results
+from shopmem.memory.recall import Recall
+from shopmem.records import Turn
+from shopmem.store import Store
+from shopmem.times import rfc3339
+
+View = dict[str, Any]
+
+
+def products_view(products: Sequence[Product], now: float) -> list[View]:
+    return [product.public(now) for product in products]
+
+
+def results_view(results: Results, now: float) -> View:
+    return {
+        "outcome": results.outcome,
+        "subject": results.subject,
+        "products": products_view(results.products, now),
+    }
+
+
+def session_view(recall: Recall) -> View:
+    session = recall.session
+    return {
+        "reference": session.reference,
+        "expires_at": rfc3339(recall.expires_at),
+        "remember": session.remember,
+    }
+
+
+def turn_view(store: Store, turn: Turn, products: list[View] | None = None) -> View:
+    """Without `products`, cards are looked up again, so they have today's prices and stock."""
+    if products is None:
+        index = store.catalog.index
+        products = products_view(
+            index.products(turn.cards) if index and turn.cards else (), store.memory.now()
+        )
+    return {
+        "id": turn.id,
+        "reply": turn.reply,
+        "products": products,
+        "suggestions": turn.suggestions,
+        "links": turn.links,
+        "language": turn.language,
+        "outcome": turn.outcome,
+        "hint": turn.hint,
+        "responder": turn.responder,
+    }
+
+
+def memory_view(store: Store, recall: Recall) -> View:
+    session, transcript = recall.session, []
+    for turn in recall.turns:
+        shown = turn_view(store, turn)
+        both = {"id": turn.id, "expires_at": rfc3339(store.memory.clocks.turn_end(session, turn))}
+        extras = {name: shown[name] for name in ("products", "suggestions", "links", "language")}
+        transcript.append({"role": "user", "text": turn.message, **both})
+        transcript.append({"role": "assistant", "text": turn.reply, **both, **extras})
+    return session_view(recall) | {
+        "transcript": transcript,
+        "subject": session.subject and {"text": session.subject, "expires_at": rfc3339(recall.expires_at)},
+        "facts": {},
+        "keep_facts": session.keep_facts,
+        "now": rfc3339(store.memory.now()),
+    }
