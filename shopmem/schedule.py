@@ -62,7 +62,7 @@ class Jobs:
                 await work()
             except StorageUnavailable as error:
                 log.error(f"{name.partition(':')[0]}.failed", reason=str(error))
-            except Exception:
+            except Exception:  # noqa: BLE001 - the edge: the next run must still happen
                 log.exception(f"{name.partition(':')[0]}.failed")
 
         if name not in self._running or self._running[name].done():

@@ -53,6 +53,8 @@ class Model:
         self, request: dict[str, Any], allowance: Allowance, on_text: OnText | None = None
     ) -> Answer:
         """One call to the Messages API. Its cost is reserved before it, and counted however it ends."""
+        if allowance.left and allowance.left.done():
+            raise ModelFault("shopper_left")
         self.breaker.admit()
         request = request | {"model": self.config.name, "stream": True}
         if options := self._options | request.get("output_config", {}):

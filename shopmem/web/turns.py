@@ -30,22 +30,21 @@ class TurnResponse(Response):
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         self._send = send
         left = asyncio.create_task(_disconnect(receive))
+        refusal = None
         try:
             turn = await take_turn(self._store, self._token, self._message, self._emit, left)
-            cards = self._products if self._products and len(self._products) == len(turn.cards) else None
-            view = turn_view(self._store, turn, cards)
-            if self._stream:
-                return await self._event(b"done", view, last=True)
-            response: Response = Json(view)
+            body = turn_view(self._store, turn, self._products if turn.cards else [])
         except Exception as error:  # noqa: BLE001 - the edge
             refusal = refusal_for(error)
-            if self._started:
-                return await self._event(b"error", refusal.body, last=True)
-            response = refusal.response()
+            body = refusal.body
         finally:
             left.cancel()
-        response.raw_headers += self.raw_headers
-        await response(scope, receive, send)
+        if self._started or (self._stream and not refusal):
+            await self._event(b"error" if refusal else b"done", body, last=True)
+        else:
+            response = refusal.response() if refusal else Json(body)
+            response.raw_headers += self.raw_headers
+            await response(scope, receive, send)
 
     async def _emit(self, event: Cards | Text) -> None:
         if isinstance(event, Cards):

@@ -80,6 +80,7 @@ class Prompt:
 def _stored(store: StoreConfig) -> str:
     clocks = store.retention
     return (
-        f"the shop keeps this conversation for {format_duration(clocks.transcript)} and, if the shopper allows it, "
-        f"the subject of their last matching search for up to {format_duration(clocks.session)}."
+        f"the shop keeps this conversation for {format_duration(clocks.transcript)} and, if the shopper "
+        "allows it, the subject of their last matching search for up to "
+        f"{format_duration(clocks.session)}."
     )

@@ -86,7 +86,8 @@ class SqliteStorage:
     async def tallies(self, store: str, ledger: Ledger, days: range) -> dict[int, dict[str, int]]:
         def by_day(db: Connection) -> dict[int, dict[str, int]]:
             found: dict[int, dict[str, int]] = {}
-            sql = "SELECT day, name, amount FROM tallies WHERE store = ? AND ledger = ? AND day >= ? AND day < ?"
+            sql = """SELECT day, name, amount FROM tallies
+                WHERE store = ? AND ledger = ? AND day >= ? AND day < ?"""
             for day, name, amount in db.execute(sql, (store, ledger, days.start, days.stop)):
                 found.setdefault(day, {})[name] = amount
             return found
@@ -100,7 +101,8 @@ class SqliteStorage:
         return self._hits[until][name]
 
     async def spend(self, store: str, names: Sequence[str], amount: int, until: float) -> list[int]:
-        sql = f"""INSERT INTO counters (store, amount, until, name) VALUES {",".join(["(?1,?2,?3,?)"] * len(names))}
+        rows = ",".join(["(?1,?2,?3,?)"] * len(names))
+        sql = f"""INSERT INTO counters (store, amount, until, name) VALUES {rows}
             ON CONFLICT DO UPDATE SET amount = amount + ?2 RETURNING name, amount"""
         totals = await self._db.write(lambda db: dict(db.execute(sql, (store, amount, until, *names))))
         return [totals[name] for name in names]

@@ -68,7 +68,7 @@ class Database:
         return await done
 
     async def scrub(self) -> None:
-        """Deleted rows linger in free space and in the log until both are rewritten. Writes wait meanwhile."""
+        """Deleted rows linger in free space and in the log until both are rewritten. Writes wait."""
         await asyncio.to_thread(self._scrub)
 
     async def close(self) -> None:

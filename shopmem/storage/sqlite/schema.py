@@ -7,8 +7,8 @@ migrations = Migrations("shopmem")
 
 @migrations()
 def m001_initial(db: Database) -> None:
-    owner = {"store": str, "reference": str}
-    tables = {
+    owner: dict[str, type] = {"store": str, "reference": str}
+    tables: dict[str, dict[str, type]] = {
         "sessions": owner
         | {
             "token_hash": str,

@@ -44,7 +44,8 @@ def add_turn(db: Connection, store: str, write: TurnWrite) -> bool:
     if not added.rowcount:
         return False
     db.execute(
-        f"DELETE FROM turns WHERE seq IN (SELECT seq FROM turns WHERE {OWNED} ORDER BY seq DESC LIMIT ?3, -1)",
+        f"""DELETE FROM turns WHERE seq IN
+        (SELECT seq FROM turns WHERE {OWNED} ORDER BY seq DESC LIMIT -1 OFFSET ?3)""",
         (*key, write.window),
     )
     if write.subject is not None:
