@@ -1,0 +1,226 @@
+import { readTurn, refused } from "./api.js";
+import { Composer } from "./composer.js";
+import { after, emit, fill, h } from "./dom.js";
+import { Exchange } from "./exchange.js";
+import { words } from "./locales/en.js";
+import { Shelf } from "./shelf.js";
+
+const TURN_TIMEOUT = 90_000;
+
+/** The chat. The server's transcript is the truth, so every page and tab draws the same thing from it. */
+export class Conversation {
+  /** @type {Exchange[]} */
+  #exchanges = [];
+  /** @type {Promise<unknown>} Reads and sends take turns, so an old read never undoes a new reply. */
+  #queue = Promise.resolve();
+  #stop = new AbortController();
+  #waiting = 0;
+  #timer = 0;
+  /** @type {Shop | undefined} */
+  #shop;
+
+  /** @param {import("./panel.js").Context} context */
+  constructor(context) {
+    this.context = context;
+    this.unanswered = new Shelf("sessionStorage", `${context.embed.key}:unanswered`);
+    this.welcome = h("div", "exchange");
+    this.list = h("div", "exchanges");
+    this.suggestions = h("div", "chips suggestions");
+    const properties = { role: "region", ariaLabel: words.conversation, tabIndex: 0 };
+    this.log = h("div", "scroll log", properties, this.welcome, this.list, this.suggestions);
+    this.composer = new Composer((text) => !this.#waiting && !!this.send(text));
+    this.node = h("div", "view", {}, this.log, this.composer.node);
+  }
+
+  /** @param {Shop} shop */
+  greet(shop) {
+    this.#shop = shop;
+    fill(this.welcome, h("p", "bubble", { dir: "auto" }, shop.greeting));
+    this.#draw();
+  }
+
+  /** @param {() => unknown} retry */
+  unavailable(retry) {
+    const again = h("button", "pill", { onclick: retry }, words.retry);
+    fill(this.welcome, h("div", "chips", {}, h("p", "problem", {}, words.unavailable), again));
+    this.context.announce(words.unavailable);
+  }
+
+  /** Draws what the server holds, and keeps messages that have had no answer yet. */
+  refresh() {
+    return this.#inTurn(async () => {
+      const memory = await this.context.session.memory();
+      const transcript = memory?.transcript ?? [];
+      const saved = transcript.flatMap((said, index) => {
+        if (said.role === "user") return [];
+        const known = this.#exchanges.find(({ id }) => id === said.id);
+        const exchange = known ?? new Exchange(said.id, transcript[index - 1].text, this.context);
+        exchange.finish({ ...said, reply: said.text });
+        return exchange;
+      });
+      this.#exchanges = [...saved, ...this.#exchanges.filter(({ turn }) => !turn)];
+      this.#draw();
+      clearTimeout(this.#timer);
+      this.#timer = 0;
+      if (memory && saved.length)
+        this.#expireIn(Date.parse(transcript[0].expires_at) - Date.parse(memory.now));
+    });
+  }
+
+  /** Picks up a message that the last page sent but saw no answer to. Its id keeps it from counting twice. */
+  resume() {
+    const { id, message, at } = this.unanswered.get() ?? {};
+    this.unanswered.set();
+    const fresh = Date.now() - at < TURN_TIMEOUT && this.context.session.pass;
+    if (fresh && !this.#exchanges.some((each) => each.id === id))
+      this.#ask(new Exchange(id, message, this.context));
+  }
+
+  /** @param {string} message */
+  send(message) {
+    // `randomUUID` is missing on plain HTTP pages.
+    const id = crypto.getRandomValues(new Uint32Array(3)).join("-");
+    return this.#ask(new Exchange(id, message, this.context));
+  }
+
+  /** Stops what is in flight, so that nothing is sent again to a new session, then erases. */
+  forget() {
+    this.#stop.abort();
+    this.#stop = new AbortController();
+    return this.#inTurn(async () => {
+      this.unanswered.set();
+      await this.context.session.forget();
+      this.#exchanges = [];
+      this.#draw();
+    });
+  }
+
+  /** @param {Exchange} exchange */
+  #ask(exchange) {
+    const { signal } = this.#stop;
+    this.#waiting++;
+    exchange.wait();
+    this.#exchanges = [...this.#exchanges.filter((each) => each !== exchange), exchange];
+    this.#draw();
+    this.#reveal();
+    return this.#inTurn(async () => {
+      try {
+        this.#answered(exchange, await this.#fetchTurn(exchange, signal));
+      } catch (error) {
+        this.#failed(exchange, error);
+      }
+      this.#waiting--;
+      this.#draw();
+      return exchange.turn;
+    });
+  }
+
+  /**
+   * @param {Exchange} exchange
+   * @param {AbortSignal} stopped
+   */
+  async #fetchTurn(exchange, stopped) {
+    const { session, embed } = this.context;
+    const { id, message } = exchange;
+    // Without the query, which can hold a search, an email address or a campaign's ids.
+    const body = { id, message, locale: embed.locale, page: location.origin + location.pathname };
+    const stream = AbortSignal.any([stopped, AbortSignal.timeout(TURN_TIMEOUT)]);
+    const post = async () => {
+      stream.throwIfAborted();
+      await session.ensure();
+      this.unanswered.set({ id, message, at: Date.now() });
+      return session.call("POST", "/chat", { body, stream });
+    };
+    const response = await post().catch((error) => (refused(error, 401) ? post() : Promise.reject(error)));
+    return readTurn(response, (part) => this.#following(() => exchange.grow(part)));
+  }
+
+  /**
+   * @param {Exchange} exchange
+   * @param {Turn} turn
+   */
+  #answered(exchange, turn) {
+    this.unanswered.set();
+    this.#following(() => exchange.finish(turn));
+    // Once and whole: a live region on the stream itself would stutter.
+    this.context.announce([turn.reply, ...turn.products.map(({ title }) => title)].join("\n"));
+    this.context.session.announce();
+    if (!this.#timer && this.#shop) this.#expireIn(this.#shop.clocks.transcript * 1000);
+    emit("reply", turn);
+  }
+
+  /**
+   * @param {Exchange} exchange
+   * @param {unknown} error
+   */
+  #failed(exchange, error) {
+    console.warn(error);
+    const reason = refused(error, 429) ? words.tooFast : words.failed;
+    const retry = () => {
+      this.#keepFocus();
+      this.#ask(exchange);
+    };
+    this.#following(() => exchange.fail(reason, retry));
+    this.context.announce(reason);
+  }
+
+  #draw() {
+    const nodes = this.#exchanges.map(({ node }) => node);
+    const last = this.#exchanges.at(-1);
+    if (
+      nodes.length !== this.list.children.length ||
+      nodes.some((node, at) => node !== this.list.children[at])
+    ) {
+      fill(this.list, ...nodes);
+      this.#reveal();
+    }
+    this.composer.wait(this.#waiting > 0);
+    const offered = (last ? last.turn : this.#shop)?.suggestions ?? [];
+    if (offered.join("") === this.suggestions.textContent) return;
+    const chips = offered.map((text) => {
+      const onclick = () => {
+        this.#keepFocus();
+        this.send(text);
+      };
+      return h("button", "pill", { onclick, dir: "auto" }, text);
+    });
+    this.#following(() => fill(this.suggestions, ...chips));
+  }
+
+  /** Before a pressed button goes. On a touch screen, the text box would raise the keyboard over the reply. */
+  #keepFocus() {
+    (matchMedia("(pointer: coarse)").matches ? this.log : this.composer.input).focus();
+  }
+
+  /** Scrolls down as far as it can while the last message stays in view. */
+  #reveal() {
+    this.log.scrollTop = this.#restingPlace();
+  }
+
+  #restingPlace() {
+    const top = this.#exchanges.at(-1)?.node.offsetTop ?? 0;
+    return Math.min(top - 12, this.log.scrollHeight - this.log.clientHeight);
+  }
+
+  /** @param {() => unknown} change Followed by the scroll, unless the shopper has scrolled elsewhere. */
+  #following(change) {
+    const resting = Math.abs(this.log.scrollTop - this.#restingPlace()) < 40;
+    change();
+    if (resting) this.#reveal();
+  }
+
+  /** @param {number} milliseconds */
+  #expireIn(milliseconds) {
+    this.#timer = after(milliseconds + 250, () => this.refresh().catch(console.warn));
+  }
+
+  /**
+   * @template Result
+   * @param {() => Promise<Result>} work
+   */
+  #inTurn(work) {
+    const result = this.#queue.then(work, work);
+    this.#queue = result;
+    return result;
+  }
+}

@@ -1,0 +1,92 @@
+// Nothing in the widget parses HTML, so whatever a shopper, catalog or model writes stays text.
+
+/** @typedef {Node | string | false | null | undefined} Child */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} className
+ * @param {Partial<NoInfer<HTMLElementTagNameMap[Tag]>>} properties
+ * @param {Child[]} children
+ * @returns {NoInfer<HTMLElementTagNameMap[Tag]>}
+ */
+export function h(tag, className = "", properties = {}, ...children) {
+  const element = document.createElement(tag);
+  Object.assign(element, className && { className }, properties);
+  return fill(element, ...children);
+}
+
+/**
+ * Replaces an element's children, leaving out the absent ones.
+ * @template {Element} Parent
+ * @param {Parent} parent
+ * @param {Child[]} children
+ */
+export function fill(parent, ...children) {
+  parent.replaceChildren(.../** @type {(Node | string)[]} */ (children.filter(Boolean)));
+  return parent;
+}
+
+const ICONS = {
+  add: "M12 6v12M6 12h12",
+  back: "m14 6-6 6 6 6",
+  bag: "M6 8h12l1 12H5zM9 11V7a3 3 0 0 1 6 0v4",
+  close: "m6 6 12 12M18 6 6 18",
+  done: "m5 13 4 4L19 7",
+  link: "M8 16 16 8M9 8h7v7",
+  memory: "M12 3 5 6v6c0 4 3 7.5 7 9 4-1.5 7-5 7-9V6zM12 8v4l2.5 1.5",
+  send: "M12 19V5m-6 6 6-6 6 6",
+};
+
+/** @param {keyof typeof ICONS} name */
+export function icon(name) {
+  const [svg, path] = ["svg", "path"].map((tag) =>
+    document.createElementNS("http://www.w3.org/2000/svg", tag),
+  );
+  svg.setAttribute("viewBox", "0 0 24 24");
+  svg.ariaHidden = "true";
+  path.setAttribute("d", ICONS[name]);
+  return fill(svg, path);
+}
+
+/**
+ * @param {keyof typeof ICONS} name
+ * @param {string} label
+ * @param {() => unknown} onclick
+ */
+export function iconButton(name, label, onclick) {
+  return h("button", "icon", { type: "button", ariaLabel: label, title: label, onclick }, icon(name));
+}
+
+/**
+ * Tells the page, and returns false if it called `preventDefault`.
+ * @param {string} name
+ * @param {object} [detail]
+ */
+export function emit(name, detail) {
+  return document.dispatchEvent(
+    new CustomEvent(`shopmem:${name}`, { detail, bubbles: true, cancelable: true }),
+  );
+}
+
+/**
+ * The address if it is safe to link to or load, which `javascript:` and `data:` are not.
+ * @param {string | null} url
+ */
+export function safeUrl(url, schemes = /^https?:/) {
+  try {
+    const { href } = new URL(url ?? "", location.href);
+    return url && schemes.test(href) ? href : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * A timer that fires early when asked for more than 24 days, where a plain one would fire at once.
+ * @param {() => unknown} action
+ * @param {number} milliseconds
+ */
+export function after(milliseconds, action) {
+  return setTimeout(action, Math.min(milliseconds, 2 ** 31 - 1));
+}
