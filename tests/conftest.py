@@ -8,7 +8,6 @@ from hypothesis import HealthCheck, settings
 
 from tests.support import KEY
 from tests.support.model import MockModel
-from tests.support.served import Served
 from tests.support.shop import make_config
 
 settings.register_profile(
@@ -51,6 +50,8 @@ def model(monkeypatch):
 @pytest.fixture
 def serve(tmp_path):
     """Starts a server for the sample shop. It takes the arguments of `make_config`."""
+    from tests.support.served import Served
+
     with contextlib.ExitStack() as stack:
         yield lambda **changes: stack.enter_context(Served(make_config(tmp_path, **changes)))
 
