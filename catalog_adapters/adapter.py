@@ -1,0 +1,93 @@
+"""The adapter protocol, how one is chosen, and the rules that hold for every adapter's products."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any, Protocol
+
+from catalog_adapters.product import Product, Variant
+from catalog_adapters.report import SourceError
+from catalog_adapters.source import Source
+from catalog_adapters.values.text import web_address
+
+ENTRY_POINTS = "shopmem.adapters"
+MAX_PRODUCTS = 1_000_000
+
+
+class Adapter(Protocol):
+    """Made anew, without arguments, for each reading.
+
+    Adapters are asked in the order of an optional `order` attribute: 0 by default, above 0 for built-in ones.
+    """
+
+    def recognises(self, source: Source) -> bool: ...
+
+    def read(self, source: Source) -> Iterable[Product]:
+        """Yields the live products, or raises `SourceError`. It must never end early in silence."""
+
+
+def installed() -> dict[str, type[Adapter]]:
+    from importlib.metadata import entry_points
+
+    adapters = {}
+    for point in entry_points(group=ENTRY_POINTS):
+        try:
+            adapters[point.name] = point.load()
+        except (ImportError, AttributeError) as error:
+            raise SourceError(
+                f"The adapter {point.name} does not load ({error}); reinstall its package."
+            ) from None
+    return dict(sorted(adapters.items(), key=lambda item: (getattr(item[1], "order", 0), item[0])))
+
+
+def read_catalog(source: Source, adapter: str | None = None) -> Iterator[Product]:
+    """Streams the live products, at least one, and fills `source.report`. Raises `SourceError`."""
+    with source.cleanup:
+        try:
+            yield from _checked(_choose(source, adapter).read(source), source)
+        except OSError as error:
+            raise SourceError(f"{source.name} cannot be read: {error.strerror or error}.") from None
+    if not source.report.products:
+        reasons = "; ".join(source.report.skipped_lines()) or "it has no rows"
+        raise SourceError(f"{source.name} has no live products: {reasons}.")
+
+
+def _choose(source: Source, name: str | None) -> Adapter:
+    adapters = installed()
+    if name and name not in adapters:
+        raise SourceError(f"There is no adapter {name!r}; choose one of: {', '.join(sorted(adapters))}.")
+    for candidate in [name] if name else adapters:
+        adapter = adapters[candidate]()
+        if name or adapter.recognises(source):
+            source.report.adapter = source.report.format = candidate
+            return adapter
+    raise SourceError("No catalog adapter is installed; install shopmem again.")
+
+
+def _checked(products: Iterable[Product], source: Source) -> Iterator[Product]:
+    uses: dict[str, int] = {}
+    for product in products:
+        if not product.title.strip():
+            source.report.skip(f"id {product.id}", "", "no title")
+            continue
+        source.report.products += 1
+        if source.report.products > MAX_PRODUCTS:
+            raise SourceError(f"{source.name} is over the limit of {MAX_PRODUCTS:,} products.")
+        fixes: dict[str, Any] = {
+            "id": _unique(product.id, uses),
+            "currency": product.currency or source.currency,
+            "url": web_address(product.url, source.shop_url),
+            "image": web_address(product.image, source.shop_url),
+            "variants": product.variants or (Variant(),),
+        }
+        changes = {name: value for name, value in fixes.items() if value != getattr(product, name)}
+        yield replace(product, **changes) if changes else product
+
+
+def _unique(wanted: str, uses: dict[str, int]) -> str:
+    """Sources repeat ids and SKUs. Both products stay, and the later one gets a suffix."""
+    chosen = wanted
+    while chosen in uses:
+        uses[wanted] += 1
+        chosen = f"{wanted}~{uses[wanted]}"
+    uses[chosen] = 1
+    return chosen

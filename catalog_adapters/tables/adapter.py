@@ -1,0 +1,193 @@
+"""The adapter that all tables share. A platform's own rules override its small methods."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from decimal import Decimal
+from typing import ClassVar
+
+from catalog_adapters.product import Product, Variant
+from catalog_adapters.source import Source
+from catalog_adapters.tables.finding import rows_of, tables
+from catalog_adapters.tables.groups import Groups
+from catalog_adapters.tables.layout import PRICES, load_layout
+from catalog_adapters.tables.sheet import Row
+from catalog_adapters.values.dates import Dates
+from catalog_adapters.values.money import Prices, currency_in, written
+from catalog_adapters.values.text import SEVERAL, first_link, line, names, prose
+from catalog_adapters.values.words import flag, in_stock, says
+
+DATES = ("created", "sale_starts", "sale_ends")
+
+
+class TableAdapter:
+    layout_name: ClassVar[str]
+    order = 20
+
+    def recognises(self, source: Source) -> bool:
+        return bool(tables(source, load_layout(self.layout_name)))
+
+    def read(self, source: Source) -> Iterator[Product]:
+        self.source, self.layout = source, load_layout(self.layout_name)
+        self.prices = Prices(source, self.layout.decimal_mark)
+        self.dates = Dates(source, self.layout.day_first)
+        with closing(Groups()) as groups:
+            groups.add(self._surveyed(groups))
+            source.report.expected = groups.arrange()
+            self._numbered = [
+                field[11:] for field in source.report.columns if field.startswith("option_name")
+            ]
+            for rows in groups:
+                head = self.head(rows)
+                if reason := self.not_live(head) or (None if head["title"] else "no title"):
+                    source.report.skip(head["where"], head["title"], reason)
+                else:
+                    yield self.product(head, self.variant_rows(head, rows))
+
+    def _surveyed(self, groups: Groups) -> Iterator[tuple[str | None, Row]]:
+        for row in rows_of(self.source, self.layout):
+            for field in PRICES:
+                if cell := row.get(field):
+                    self.prices.observe(cell)
+            for field in DATES:
+                if cell := row.get(field):
+                    self.dates.observe(cell)
+            key = self.key(row)
+            for alias in self.aliases(row):
+                groups.link(alias, key or "")
+            yield key, row
+
+    # Which rows make a product
+
+    def key(self, row: Row) -> str | None:
+        """Rows with the same key are one product."""
+        return row["group"] or None
+
+    def aliases(self, row: Row) -> Iterable[str]:
+        """Other keys whose rows belong with this one."""
+        return ()
+
+    def head(self, rows: list[Row]) -> Row:
+        """The row that describes the product."""
+        return next((row for row in rows if row["title"]), rows[0])
+
+    def variant_rows(self, head: Row, rows: list[Row]) -> list[Row]:
+        return [row for row in rows if row is head or not self.not_live(row)]
+
+    def not_live(self, row: Row) -> str | None:
+        """Why shoppers may not see this, if they may not."""
+        for field, live in self.layout.live.items():
+            if field in row and row[field].lower() not in live:
+                return f"{self.source.report.columns[field][0]} is {row[field][:30] or 'blank'}"
+        if row["status"] and "status" not in self.layout.live:
+            for status in row["status"].split(SEVERAL):
+                if flag(status) is False or says(status, "not_live"):
+                    return "not published" if flag(status) is False else f"status is {status}"
+        if row["hidden"] and any(
+            flag(cell) or says(cell, "not_live") for cell in row["hidden"].split(SEVERAL)
+        ):
+            return "hidden"
+        return None
+
+    # What the product is
+
+    def product(self, head: Row, rows: list[Row]) -> Product:
+        currency = next(filter(None, map(self.currency, rows)), None) or self.source.currency
+        return Product(
+            id=self.id(head),
+            title=self.title(head, rows),
+            variants=tuple(self.variant(row, head, currency) for row in rows),
+            currency=currency,
+            description=prose(self.description(head)),
+            brand="" if says(head["brand"], "nothing") else line(head["brand"].replace(SEVERAL, ", ")),
+            categories=_meant(self.categories(head)),
+            tags=_meant(self.tags(head)),
+            url=self.url(head),
+            image=self.image(head["image"] or next((row["image"] for row in rows if row["image"]), "")),
+            created=self.dates.created(head["created"], head["where"]),
+        )
+
+    def id(self, head: Row) -> str:
+        own = head["id"] or head["sku"]
+        return (
+            line(own) or hashlib.blake2s((head["url"] or head["title"]).encode(), digest_size=6).hexdigest()
+        )
+
+    def title(self, head: Row, rows: list[Row]) -> str:
+        return line(head["title"].partition(SEVERAL)[0])
+
+    def description(self, head: Row) -> str:
+        return f"{head['description']} {head['details']}"
+
+    def categories(self, head: Row) -> tuple[str, ...]:
+        return names(head["categories"])
+
+    def tags(self, head: Row) -> tuple[str, ...]:
+        return names(head["tags"])
+
+    def url(self, head: Row) -> str | None:
+        return head["url"].partition(SEVERAL)[0] or None
+
+    def image(self, cell: str) -> str | None:
+        return first_link(cell)
+
+    def currency(self, row: Row) -> str | None:
+        price = written(row["price"] or row["was_price"] or row["sale_price"])
+        return (price and price.currency) or currency_in(row["currency"])
+
+    # What can be bought
+
+    def variant(self, row: Row, head: Row, currency: str | None) -> Variant:
+        price, sale = self.price_and_sale(row, head, currency)
+        dated = sale is not None and bool(row["sale_starts"] or row["sale_ends"])
+        return Variant(
+            id=line(row["variant_id"]) or None,
+            sku=line(row["sku"].lstrip("'")) or None,
+            options=self.options(row, head),
+            price=price,
+            sale_price=sale,
+            sale_starts=self.dates.sale(row["sale_starts"], row["where"]) if dated else None,
+            sale_ends=self.dates.sale(row["sale_ends"], row["where"], end=True) if dated else None,
+            in_stock=self.in_stock(row, head),
+        )
+
+    def price_and_sale(
+        self, row: Row, head: Row, currency: str | None
+    ) -> tuple[Decimal | None, Decimal | None]:
+        """A sale price of zero means none, and a was-price counts only above the price."""
+        price, sale, was = (self.prices.read(row[field], currency, row["where"]) for field in PRICES)
+        if row["price"] and price is None and not sale:
+            return None, None
+        regular = (was or sale or was) if price is None else price
+        if regular and sale and sale < regular:
+            return regular, sale
+        return (was, regular) if was and regular and was > regular else (regular, None)
+
+    def options(self, row: Row, head: Row) -> dict[str, str]:
+        options = {field[7:]: cell for field, cell in row.items() if field.startswith("option:")}
+        for number in self._numbered:
+            options[row[f"option_name{number}"] or head[f"option_name{number}"]] = row[
+                f"option_value{number}"
+            ]
+        return {
+            line(name): line(value.replace(SEVERAL, ", "))
+            for name, value in options.items()
+            if name and value
+        }
+
+    def in_stock(self, row: Row, head: Row) -> bool | None:
+        if flag(row["unlimited"]):
+            return True
+        if (sold_out := flag(row["sold_out"])) is not None:
+            return not sold_out
+        for cell in (row["availability"], row["stock"]):
+            if cell and (known := in_stock(cell)) is not None:
+                return known
+        stated = [
+            status for status in row["status"].split(SEVERAL) if flag(status) is None and not status.isdigit()
+        ]
+        return in_stock(stated[0]) if stated and "status" not in self.layout.live else None
+
+
+def _meant(listed: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(name for name in listed if not says(name, "nothing"))
