@@ -1,0 +1,11 @@
+import click
+
+
+@click.command("demo")
+@click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535), help="The port.")
+@click.option("--config", hidden=True, expose_value=False)  # every command takes it; the demo reads none
+def command(port: int) -> None:
+    """Try it on a sample shop. Needs no config, key or network."""
+    from shopmem.demo import run
+
+    run(port, lambda url: click.echo(f"The demo shop is at {url}\nStop it with Ctrl+C. Nothing is kept."))
