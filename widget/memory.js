@@ -53,7 +53,9 @@ export class MemoryView {
       memory && h("button", "pill danger", { id: "forget", onclick }, words.forget),
       privacy && h("a", "", { id: "privacy", href: privacy }, words.privacy),
     );
-    if (focused) /** @type {HTMLElement | null} */ (body.querySelector(`#${focused}`) ?? this.node).focus();
+    /** @type {HTMLElement | null} */
+    const same = body.querySelector(`[id="${focused}"]`);
+    if (focused) (same ?? this.node).focus();
   }
 
   /**

@@ -105,7 +105,7 @@ document.addEventListener("shopmem:memory", (event) => {
   if (reference && reference !== visitor.reference) visitor = { reference };
   read();
 });
-for (const button of all("[data-say]")) button.onclick = () => window.shopmem?.send(button.innerText);
+for (const button of all("[data-say]")) button.onclick = () => window.shopmem?.send(button.textContent);
 for (const button of all("[data-skip]"))
   button.onclick = () => skip(/** @type {Clock} */ (button.dataset.skip));
 read().then(() => setInterval(tick, 1000));
