@@ -15,6 +15,7 @@ class Results:
     total: int = 0  # products that fit the words and the filters
     dated: bool = False  # whether dates tell these products apart, so that the first may be called new
     relaxed: bool = False  # the words matched but nothing fits the filters, so they were dropped
+    related: tuple[Product, ...] = ()  # near misses that fill the limit when a match has too few; never cards
 
 
 @dataclass(frozen=True, slots=True)

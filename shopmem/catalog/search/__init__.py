@@ -1,0 +1,1 @@
+"""The parts of product search. `shopmem.catalog.index` puts them together."""

@@ -1,0 +1,168 @@
+"""Reads a query's text as words of the catalog."""
+
+import re
+
+from shopmem.catalog.search import spelling
+from shopmem.catalog.search.names import Aliases
+from shopmem.catalog.search.reader import Reader
+from shopmem.catalog.search.unspaced import split_run
+from shopmem.catalog.search.words import Word
+from shopmem.text import is_unspaced
+from shopmem.text.lexicon import CLAUSE_OPENERS, UNITS
+from shopmem.text.terms import Token
+
+MOST_CHARACTERS = 200
+MOST_WORDS = 20
+MOST_REPAIRS = 3
+_MEASURE = re.compile(rf"x?(?:[\d.,/]+(?:{'|'.join(UNITS)})?(?:x|by)?)+")
+
+
+def parse(reader: Reader, aliases: Aliases, folded: str) -> list[Word]:
+    if len(folded) > MOST_CHARACTERS:
+        folded = folded[:MOST_CHARACTERS].rsplit(" ", 1)[0]
+    words, at = [], 0
+    for (start, end), names in aliases.find(folded):
+        alias = Word(folded[start:end], "".join(names[0]))
+        if [name for name in names if alias.add(reader, name)]:
+            words += [*_words(reader, folded[at:start]), alias]
+            at = end
+    words = (words + _words(reader, folded[at:]))[:MOST_WORDS]
+    _join_neighbours(reader, words)
+    words = _repair(reader, words)
+    if words and (last := words[-1]).role == "link" and len(last.term) == 1 and last.term.isascii():
+        last.role = "word"  # vitamin A, iPhone X
+    if not any(word.essential for word in words):
+        for word in words:
+            word.role = "word" if word.role == "number" or len(words) > 1 else word.role
+    for word in words:
+        word.weigh(reader.count)
+    return words
+
+
+def head_of(reader: Reader, words: list[Word]) -> Word | None:
+    """The word that says what kind of thing is wanted: "boots" in "ski boots for kids"."""
+    clause: list[Word] = []
+    for word in words:
+        if clause and word.role == "link" and word.typed in CLAUSE_OPENERS:
+            break
+        if word.role == "word" and (len(word.term) > 1 or is_unspaced(word.term)):
+            clause.append(word)
+    if not clause:
+        return None
+    is_thai = "\u0e00" <= clause[0].term[0] <= "\u0eff"
+    return clause[0] if reader.analyzer.head_first or is_thai else clause[-1]
+
+
+def _words(reader: Reader, folded: str) -> list[Word]:
+    words: list[Word] = []
+    for group in _touching(reader.analyzer.tokens(folded)):
+        typed = folded[group[0].start : group[-1].end]
+        if len(words) >= MOST_WORDS:
+            break
+        if is_unspaced(typed):
+            words += split_run(reader, typed)
+        elif model := _model(reader, typed, group):
+            words.append(model)
+        else:
+            for token in group[:MOST_WORDS]:
+                words.append(_word(reader, folded[token.start : token.end], token.term, words))
+    return words
+
+
+def _touching(tokens: list[Token]) -> list[list[Token]]:
+    """Groups letters and digits that were typed as one: "x200", "50lb"."""
+    groups: list[list[Token]] = []
+    for token in tokens:
+        last = groups[-1][-1] if groups else None
+        if last and last.end == token.start and not is_unspaced(last.term) and not is_unspaced(token.term):
+            groups[-1].append(token)
+        else:
+            groups.append([token])
+    return groups
+
+
+def _model(reader: Reader, typed: str, group: list[Token]) -> Word | None:
+    """A model number is one word, since its parts mean nothing alone."""
+    if len(group) == 1:
+        return None
+    word = Word(typed, typed, "model")
+    if _MEASURE.fullmatch(typed):
+        return (
+            word if typed[0] == "x" and len(group) == 2 and word.add(reader, ("x", group[1].term)) else None
+        )
+    held = word.add(reader, tuple(token.term for token in group))
+    return word if held or all(len(token.term) < 4 or token.term.isdecimal() for token in group) else None
+
+
+def _word(reader: Reader, typed: str, term: str, before: list[Word]) -> Word:
+    word = Word(typed.removesuffix("'s"), term)
+    if term[0].isdecimal():
+        word.role = "number"
+    elif typed in UNITS and before and before[-1].role in ("number", "unit") and typed != "x":
+        word.role = "unit"
+    elif typed in reader.analyzer.links:
+        word.role = "link"
+    word.add(reader, (term,))
+    if word.role == "word" and len(term) > 2:
+        if reader.analyzer.compounds:
+            spelling.add_compounds(reader, word)
+        spelling.add_spacings(reader, word)
+        spelling.add_relatives(reader, word)
+    return word
+
+
+def _join_neighbours(reader: Reader, words: list[Word]) -> None:
+    """A product that has "toothbrush" holds both words of "tooth brush"."""
+    for size in (2, 3):
+        for at in range(len(words) - size + 1):
+            run = words[at : at + size]
+            joined = reader.analyzer.stem("".join(word.typed for word in run))
+            if run[0].role != "unit" and joined.isalpha() and reader.has("forward", joined):
+                for word in run:
+                    word.add(reader, (joined,))
+
+
+def _repair(reader: Reader, words: list[Word]) -> list[Word]:
+    unknown = [word for word in words if word.role == "word" and not word.frequency() and word.term.isalpha()]
+    for word in [word for word in unknown if not is_unspaced(word.term)][:MOST_REPAIRS]:
+        at = words.index(word)
+        if word.frequency() or _respell(reader, [word]):
+            continue
+        if halves := _halves(reader, word):
+            words = [*words[:at], *halves, *words[at + 1 :]]
+            continue
+        for start, end in ((at - 2, at + 1), (at - 1, at + 2), (at, at + 3), (at - 1, at + 1), (at, at + 2)):
+            if start >= 0 and end <= len(words) and _respell(reader, words[start:end]):
+                break
+    return words
+
+
+def _respell(reader: Reader, run: list[Word]) -> bool:
+    """Adds near spellings of one word, or of several run together. Says whether one is a likely slip."""
+    typed = "".join(word.typed for word in run)
+    if len(run) > 1 and not (typed.isalpha() and len(typed) >= 7):
+        return False
+    near = spelling.near_spellings(reader, typed, reader.analyzer.stem(typed))
+    allowed = (
+        0 if len(typed) < 5 else spelling.SLIP if len(typed) < 8 or len(run) > 1 and len(typed) < 8 else 1.2
+    )
+    if len(run) > 1:
+        allowed = min(allowed, 1.0)
+        near = [
+            (cost, terms)
+            for cost, terms in near
+            if cost <= allowed and len("".join(terms)) >= len(typed) - (min(len(w.typed) for w in run) > 2)
+        ]
+    for cost, terms in near[:4]:
+        if cost <= near[0][0] + 0.45:
+            for word in run:
+                word.add(reader, terms, "typo" if cost <= min(allowed, near[0][0]) else "guess")
+    return bool(near) and near[0][0] <= allowed
+
+
+def _halves(reader: Reader, word: Word) -> list[Word]:
+    """A compound whose parts the catalog holds, though never side by side."""
+    splits = [split for split in spelling.splits(reader, word.typed) if min(map(len, split)) >= 4]
+    if not splits:
+        return []
+    return [_word(reader, half, half, []) for half in max(splits, key=lambda split: min(map(len, split)))]

@@ -1,0 +1,105 @@
+"""Finds the catalog's words that a mistyped, run-together or compound word stands for."""
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from shopmem.catalog.search.reader import Reader
+from shopmem.catalog.search.words import Word
+
+SLIP = 0.6  # the cost of an edit that fingers or ears often make; any other costs 1
+_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+_KEYS = {key: (row, column + row / 3) for row, keys in enumerate(_ROWS) for column, key in enumerate(keys)}
+_SOUND_ALIKE = ("aeiouy", "ckq", "csz", "bv", "mn", "gj", "dt", "fv")
+_COMPOUNDS = 30
+
+
+def add_relatives(reader: Reader, word: Word) -> None:
+    """Other words of its family: "lighting" for "light", "roja" for "rojo"."""
+    family = reader.analyzer.family
+    root = family(word.term)
+    if len(root) < 3:
+        return
+    prefix = root[:-1] if len(root) > 4 else root
+    for term in reader.starting("forward", prefix):
+        if term != word.term and len(term) <= len(root) + 5 and family(term) == root:
+            word.add(reader, (term,), "relative")
+
+
+def add_compounds(reader: Reader, word: Word) -> None:
+    """Longer words that end in it: a "Standmixer" is a "Mixer"."""
+    if len(word.term) >= 4:
+        longer = [term[::-1] for term in reader.starting("backward", word.term[::-1])]
+        for term in [term for term in longer if len(term) >= len(word.term) + 3][:_COMPOUNDS]:
+            word.add(reader, (term,), "compound")
+
+
+def add_spacings(reader: Reader, word: Word) -> None:
+    """The same letters as several words: "dan da dan" for "dandadan"."""
+    for entry in reader.starting("spacing", f"{word.term}|"):
+        word.add(reader, tuple(entry.split("|")[1:]))
+    if word.frequency() < 20:
+        for halves in splits(reader, word.typed):
+            word.add(reader, halves)
+
+
+def splits(reader: Reader, typed: str) -> list[tuple[str, str]]:
+    """The ways to cut a word into two of the catalog's."""
+    stem, found = reader.analyzer.stem, []
+    for at in range(2, len(typed) - 1):
+        if reader.has("forward", first := stem(typed[:at])) and reader.has(
+            "forward", last := stem(typed[at:])
+        ):
+            found.append((first, last))
+    return found
+
+
+def near_spellings(reader: Reader, typed: str, term: str) -> list[tuple[float, tuple[str, ...]]]:
+    """The catalog's words and names within an edit or two, with the cost of each, cheapest first."""
+    if len(typed) < 3:
+        return []
+    # One edit leaves one half of a word as it was.
+    half = min(max((len(term) - 1) // 2, 2), 4)
+    known = {each: (each,) for each in reader.starting("forward", term[: min(half, 3)])}
+    known |= {each[::-1]: (each[::-1],) for each in reader.starting("backward", term[::-1][:half])}
+    names = reader.starting("spacing", term[:half]) if len(term) >= 7 else []
+    choices = {name.partition("|")[0]: tuple(name.split("|")[1:]) for name in names} | known
+    edits, costs = 1 if len(typed) < 6 else 2, dict[str, float]()
+    for spelling in {typed, term}:
+        for choice, _, _ in process.extract(
+            spelling, list(choices), scorer=OSA.distance, score_cutoff=edits, limit=12
+        ):
+            costs[choice] = min(costs.get(choice, 9), edit_cost(spelling, choice))
+    return sorted((cost, choices[choice]) for choice, cost in costs.items())
+
+
+def edit_cost(typed: str, meant: str) -> float:
+    """Like an edit distance, but lower for the slips that people make and higher at a word's start."""
+    cost = 0.0 if typed[0] == meant[0] else 0.4
+    while typed != meant:
+        at = next((at for at, pair in enumerate(zip(typed, meant, strict=False)) if pair[0] != pair[1]), None)
+        at = min(len(typed), len(meant)) if at is None else at
+        left = OSA.distance(typed, meant) - 1
+        step, typed = min(edit for edit in _edits(typed, meant, at) if OSA.distance(edit[1], meant) <= left)
+        cost += step
+    return cost
+
+
+def _edits(typed: str, meant: str, at: int) -> list[tuple[float, str]]:
+    """Each edit at the first difference, with its cost and what it gives."""
+    before, wrong, after, right = typed[:at], typed[at : at + 1], typed[at + 1 :], meant[at : at + 1]
+    edits = [(SLIP, before + right + wrong + after)] if right else []
+    if wrong:
+        stray = wrong in "aeiouh" or any(_adjacent(wrong, key) for key in before[-1:] + after[:1])
+        edits.append((SLIP if stray else 1.0, before + after))
+    if wrong and right:
+        alike = _adjacent(wrong, right) or any(wrong in group and right in group for group in _SOUND_ALIKE)
+        edits.append((SLIP if alike else 1.0, before + right + after))
+    if after:
+        edits.append((SLIP, before + after[0] + wrong + after[1:]))
+    return edits
+
+
+def _adjacent(one: str, other: str) -> bool:
+    if one not in _KEYS or other not in _KEYS:
+        return one == other
+    return all(abs(a - b) <= 1 for a, b in zip(_KEYS[one], _KEYS[other], strict=True))

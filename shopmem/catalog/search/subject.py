@@ -1,0 +1,116 @@
+"""Words a match in the catalog's own spelling. Every character of a subject is cut from a product."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+
+from catalog_adapters import Product
+from shopmem.catalog.search.build import DESCRIPTION_CHARACTERS, TITLE_CHARACTERS
+from shopmem.catalog.search.layout import Place
+from shopmem.catalog.search.pages import slug
+from shopmem.catalog.search.ranking import Candidate
+from shopmem.catalog.search.titles import split_volume
+from shopmem.catalog.search.words import Form, Word
+from shopmem.text import fold, is_unspaced
+from shopmem.text.terms import WHOLE, Analyzer, Token
+
+Span = tuple[int, int]
+
+
+def subject_of(analyzer: Analyzer, words: list[Word], witness: Candidate, product: Product) -> str:
+    held = [word for word in words if word in witness.held and word.role != "link"]
+    naming = [word for word in held if not _is_size(word, words) and witness.held[word][0] != Place.OPTION]
+    for wanted, whole_title in ((naming, False), (held, True)):
+        left = [(word, witness.held[word][1]) for word in wanted]
+        parts = []
+        for text, is_title in _sources(product):
+            if not left:
+                break
+            folded = fold(text)
+            tokens = analyzer.tokens(split_volume(folded)[0] if is_title and not whole_title else folded)
+            if not is_title and not whole_title:
+                left = [(word, form) for word, form in left if word.role != "number"]
+            found = _find(left, tokens)
+            left = [(word, form) for word, form in left if word not in found]
+            spans = _merged(sorted(found.values()), folded, analyzer)
+            cuts = [_original(text, folded, span) for span in spans]
+            parts = cuts + parts if text == product.brand else parts + cuts
+        if parts:
+            return " ".join(" ".join(dict.fromkeys(parts)).split())
+    return product.title
+
+
+def _is_size(word: Word, words: list[Word]) -> bool:
+    if word.role != "number":
+        return word.role == "unit"
+    at = words.index(word)
+    beside = words[max(at - 1, 0) : at + 2]
+    return not word.term.isdecimal() or any(each.role == "unit" or each.term == "x" for each in beside)
+
+
+def _sources(product: Product) -> Iterator[tuple[str, bool]]:
+    yield product.title[:TITLE_CHARACTERS], True
+    for text in (product.brand, *product.categories, *product.tags, product.title[:TITLE_CHARACTERS]):
+        yield text, False
+    yield product.description[:DESCRIPTION_CHARACTERS], False
+    for variant in product.variants:
+        for text in (variant.sku or "", *variant.options.values()):
+            yield text, False
+    yield slug(product.url or ""), False
+
+
+def _find(wanted: list[tuple[Word, Form]], tokens: list[Token]) -> dict[Word, Span]:
+    """Where each word is, preferring the place after the word before: the second "dan" of "dan da dan"."""
+    found: dict[Word, Span] = {}
+    reached = 0
+    for word, form in wanted:
+        if spans := list(_occurrences(form, tokens)):
+            start, end = next((span for span in spans if span[0] >= reached), spans[0])
+            if form.likeness == "compound":
+                start += len(form.terms[0]) - len(word.term)
+            found[word], reached = (start, end), end
+    return found
+
+
+def _occurrences(form: Form, tokens: list[Token]) -> Iterator[Span]:
+    first, size = form.terms[0].removeprefix(WHOLE), len(form.terms)
+    inside = size == 1 and is_unspaced(first)
+    for at, token in enumerate(tokens):
+        if inside and (offset := token.term.find(first)) >= 0:
+            yield token.start + offset, token.start + offset + len(first)
+        elif token.term == first and tuple(each.term for each in tokens[at : at + size]) == form.terms:
+            yield token.start, tokens[at + size - 1].end
+
+
+def _merged(spans: list[Span], folded: str, analyzer: Analyzer) -> list[Span]:
+    """Joins neighbours along with what links them: "SPY x FAMILY", "Gore-Tex"."""
+    merged: list[Span] = []
+    for start, end in spans:
+        gap = folded[merged[-1][1] : start] if merged else ""
+        if (
+            merged
+            and len(gap) < 12
+            and not {*"()[]【】"} & {*gap}
+            and analyzer.links.issuperset(analyzer.terms(gap))
+        ):
+            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+        else:
+            merged.append((start, end))
+    return merged
+
+
+def _original(text: str, folded: str, span: Span) -> str:
+    """The part of a text that a span of its folded form came from."""
+    if (
+        text.isascii()
+        or fold(text[span[0] : span[1]]) == folded[span[0] : span[1]]
+        and len(text) == len(folded)
+    ):
+        return text[span[0] : span[1]]
+
+    def folded_size(size: int) -> int:
+        return len(fold(text[:size]))
+
+    sizes = range(len(text) + 1)
+    start = bisect_right(sizes, span[0], key=folded_size) - 1
+    end = max(bisect_left(sizes, span[1], key=folded_size), bisect_right(sizes, span[1], key=folded_size) - 1)
+    return text[start:end]

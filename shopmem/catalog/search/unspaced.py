@@ -1,0 +1,107 @@
+"""Finds the words of a query in Thai, Japanese or Chinese.
+
+ICU proposes where words end, and the catalog decides: the longest stretch that it holds is one word.
+"""
+
+from rapidfuzz import fuzz
+from rapidfuzz.distance import OSA
+
+from shopmem.catalog.search.reader import Reader, any_of
+from shopmem.catalog.search.words import Word
+from shopmem.text import is_unspaced, word_spans
+from shopmem.text.lexicon import UNSPACED_LINKS
+from shopmem.text.terms import WHOLE, grams, has_han, is_short, unify
+
+MOST_PIECES = 24
+
+
+def split_run(reader: Reader, run: str) -> list[Word]:
+    pieces = [run[start:end] for start, end in word_spans(run)][:MOST_PIECES]
+    words = _longest_first(reader, pieces)
+    doubtful = [
+        at for at, word in enumerate(words) if word.essential and (not word.forms or is_short(word.term))
+    ]
+    if not doubtful or len(words) == 1 == len(words[0].forms):
+        return words
+    # A misspelt name falls into scraps, some of which the catalog may hold by chance.
+    first, last = doubtful[0], doubtful[-1] + 1
+    stretches = [(0, len(words)), (max(first - 1, 0), last), (first, last + 1), (first, last)]
+    for start, end in dict.fromkeys((start, min(end, len(words))) for start, end in stretches):
+        if mended := _mend(reader, "".join(word.typed for word in words[start:end])):
+            return [*words[:start], mended, *words[end:]]
+    return [half for word in words for half in _halves(reader, word)]
+
+
+def _longest_first(reader: Reader, pieces: list[str]) -> list[Word]:
+    naming = [field for field in reader.facts.fields if field != "body"]
+    words, start = [], 0
+    while start < len(pieces):
+        end = _reach(reader, pieces, start, naming)
+        if is_short("".join(pieces[start:end])):
+            end = _reach(reader, pieces, start, reader.facts.fields)
+        while (
+            end > start + 1 and pieces[end - 1] in UNSPACED_LINKS and not _is_name(reader, pieces[start:end])
+        ):
+            end -= 1
+        if pieces[start] in UNSPACED_LINKS and words and end - start < 3:
+            end = start + 1
+        words.append(_word(reader, "".join(pieces[start:end])))
+        start = end
+    return words
+
+
+def _is_name(reader: Reader, pieces: list[str]) -> bool:
+    return reader.has("name", unify("".join(pieces)))
+
+
+def _reach(reader: Reader, pieces: list[str], start: int, fields: list[str]) -> int:
+    """The end of the longest stretch from `start` that these fields hold; at least one piece."""
+    if reader.frequencies([unify("".join(pieces[start:]))], fields):
+        return len(pieces)
+    end = start + 1
+    while end < len(pieces) - 1 and reader.frequencies([unify("".join(pieces[start : end + 1]))], fields):
+        end += 1
+    return end
+
+
+def _word(reader: Reader, typed: str) -> Word:
+    word = Word(typed, unify(typed), "link" if typed in UNSPACED_LINKS else "word")
+    if not is_short(word.term):
+        word.add(reader, (word.term,))
+    elif not word.add(reader, (WHOLE + word.term,)) and len(word.term) > 1:
+        word.add(reader, (word.term,), "guess")
+    return word
+
+
+def _halves(reader: Reader, word: Word) -> list[Word]:
+    """ICU's dictionary has compounds that a catalog writes apart."""
+    if not word.forms:
+        for at in range(2, min(len(word.typed) - 1, 16)):
+            first, last = word.typed[:at], word.typed[at:]
+            if not is_short(first) and not is_short(last):
+                halves = [_word(reader, first), _word(reader, last)]
+                if all(half.forms for half in halves):
+                    return halves
+    return [word]
+
+
+def _mend(reader: Reader, typed: str) -> Word | None:
+    """The stretch of a title or label that is an edit away. Another Han character is another word."""
+    term = unify(typed)
+    if not 5 <= len(term) <= 30 or has_han(term):
+        return None
+    fields = [field for field in ("title", "label") if field in reader.facts.fields]
+    hits = reader.best(any_of([reader.term(field, gram) for field in fields for gram in grams(term)]), 5)
+    nearest = (2 if len(term) < 12 else 3, 0, "")
+    for row in reader.rows([address for _, address in hits]):
+        text = "\t".join(row.split("\t")[:3])
+        if found := fuzz.partial_ratio_alignment(term, text, score_cutoff=70):
+            for start in range(max(found.dest_start - 1, 0), found.dest_start + 2):
+                for end in range(found.dest_end - 2, found.dest_end + 2):
+                    if all(map(is_unspaced, near := text[start:end])):
+                        nearest = min(nearest, (OSA.distance(term, near), -len(near), near))
+    word, near = Word(typed, term), nearest[2]
+    # What is left when an end is cut off is no other spelling of the word, unless that end is a mark.
+    if len(near) < 4 or (near in term and term.replace(near, "").strip("ー์่้๊๋ะ")):
+        return None
+    return word if word.add(reader, (near,), "typo") else None

@@ -1,0 +1,70 @@
+"""The few closed word classes that search needs. All are written as `fold` leaves them."""
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+# Words that join other words. English ones count in every shop, since so many titles are English.
+LINKS = {
+    "en": _set("a an and or the of to on at by in for with w from x per"),
+    "es": _set("el la los las un una unos unas y o de del al en para por con"),
+    "pt": _set("o os as um uma e ou de do da dos das em no na para pra por com"),
+    "fr": _set("le la les l un une des du de d et ou au aux en pour par avec"),
+    "de": _set("der die das den dem ein eine einen und oder von vom zu zum zur im aus fur fuer mit"),
+    "it": _set("il lo la i gli le l un una e di del della da con"),
+}
+UNSPACED_LINKS = _set("ของ และ กับ สำหรับ ที่ แบบ の と や を は が に で 用 的 和 与 與")
+
+# What follows one of these in a title says what the product goes with or is made of, not what it is.
+CLAUSE_OPENERS = _set("with w for in by from fits compatible para con com pour avec fur mit aus per")
+PURPOSE_OPENERS = _set("for fits compatible para pour fur")
+# A "faucet kit" is a faucet too.
+COLLECTIVES = _set("kit set pack system assembly combo unit bundle pair lot juego par")
+
+# Languages that name the kind of thing first ("cama para perros"), and those that write compounds as one.
+HEAD_FIRST = _set("es pt fr it ca ro vi id ms ar he")
+COMPOUNDING = _set("de nl sv da no nb fi")
+
+_UNIT_SPELLINGS = (
+    'inch in inches " pulgadas zoll pouces',
+    "foot ft feet '",
+    "yard yd yds yards",
+    "mm millimeter millimeters",
+    "cm centimeter centimeters",
+    "meter m meters metre metres metro metros mts",
+    "gallon gal gals gallons",
+    "quart qt quarts",
+    "liter l lt lts liters litre litres litro litros",
+    "ml cc",
+    "ounce oz ounces",
+    "pound lb lbs pounds",
+    "kg kgs kilo kilos",
+    "gram g gr grs grams gramos gramm",
+    "volt v volts",
+    "watt w watts",
+    "amp amps ampere",
+    "gauge ga",
+    "cubic cu",
+    "square sq",
+    "pack pk",
+    "piece pc pcs pieces",
+    "btu btus",
+    "gb",
+    "tb",
+)
+# Read as units only after a number.
+UNITS = {spelling: line.split()[0] for line in _UNIT_SPELLINGS for spelling in line.split()}
+
+# Sizes and colours that shops spell in more than one way.
+_OPTION_SPELLINGS = (
+    "xs,x small,xsmall,extra small",
+    "s,small",
+    "m,medium,med",
+    "l,large",
+    "xl,x large,xlarge,extra large",
+    "xxl,2xl,xx large,xxlarge",
+    "xxxl,3xl",
+    "grey,gray",
+)
+OPTION_SPELLINGS = {name: line.split(",") for line in _OPTION_SPELLINGS for name in line.split(",")}
