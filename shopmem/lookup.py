@@ -5,8 +5,9 @@ from dataclasses import replace
 from catalog_adapters import Product
 from shopmem.catalog.index import Index
 from shopmem.catalog.results import Results
+from shopmem.language.following import continued, pointed_at, titled
 from shopmem.language.reading import Reading
-from shopmem.memory.hint import needs_no_hint, topic_of_visit
+from shopmem.memory.hint import needs_no_hint, searches_of_visit
 from shopmem.memory.recall import Recall
 from shopmem.records import HintUse, Outcome, Query
 
@@ -21,33 +22,24 @@ class Lookup:
         self.results: Results | None = None
         self.cards: tuple[Product, ...] = ()
         self.hint_offered = False
+        self.exhausted = False  # more was asked for, and there is no more
         self._reading, self._recall, self._now = reading, recall, now
         self._on_remembered = False  # the results are for the remembered subject
         self._own_subject = False  # the results are for words that were asked for in this turn
         self._taken_up = False
+        self._named_its_own = False  # a message of unclear intent turned out to name a product
 
     def start(self, page: Product | None) -> None:
         """Runs the search that the message asks for, if any. `page` is the product page that is open."""
-        query = self._reading.query
-        if self._reading.intent == "search":
-            self.search(query)
-        elif self._reading.intent in ("follow_up", "reference"):
-            turns, subject = self._recall.turns, self._recall.session.subject
-            if page and not (turns and turns[-1].page == page.id):
-                self._show(Results(replace(query, words=page.title), "matched", (page,), total=1))
-            elif topic := topic_of_visit(turns, self._now):
-                self._follow(replace(query, words=topic.words))
-            elif subject and self.hint:
-                self._follow(replace(query, words=subject))
+        reading = self._reading
+        if reading.intent in ("follow_up", "reference"):
+            self._follow_up(page)
+        elif reading.intent in ("search", "other") and reading.query.words:
+            self._search_own_words()
 
     def search(self, query: Query) -> Results:
         """A search for words of this turn. Its cards are shown, and a match becomes the subject."""
-        results = self._run(query)
-        self._own_subject = True
-        self._on_remembered = self.hint_offered and results.subject == self._recall.session.subject
-        self._taken_up = self._on_remembered
-        self._show(results)
-        return results
+        return self._adopt(self._run(query))
 
     def take_up(self, cards: tuple[Product, ...] | None = None) -> None:
         """Shows these cards, or those of the results. Results for the remembered subject wait for this."""
@@ -63,7 +55,7 @@ class Lookup:
     def hint(self) -> str | None:
         """The remembered subject, unless the message plainly does not need it or nothing matches it now."""
         subject = self._recall.session.subject
-        if not subject or needs_no_hint(self._reading.intent):
+        if not subject or self._named_its_own or needs_no_hint(self._reading.intent):
             return None
         return subject if self._run(Query(subject)).outcome == "matched" else None
 
@@ -96,9 +88,71 @@ class Lookup:
             return "offered"
         return "withheld" if self._recall.session.subject else "none"
 
-    def _follow(self, query: Query) -> None:
-        self._on_remembered = query.words == self._recall.session.subject
-        self._show(self._run(query))
+    def _search_own_words(self) -> None:
+        reading = self._reading
+        if reading.pointed and self._describes_earlier():
+            return
+        results = self._run(reading.query)
+        for words in reading.fallbacks:
+            if results.outcome == "matched":
+                break
+            other = self._run(replace(reading.query, words=words))
+            results = other if other.outcome == "matched" or results.outcome == "miss" else results
+        self._named_its_own = results.outcome == "matched"
+        self._adopt(results)
+
+    def _describes_earlier(self) -> bool:
+        """Takes "that jacket" for a card of this visit, if one of them has those words in its title."""
+        visit = searches_of_visit(self._recall.turns, self._now)
+        if not visit or not visit[0].query:
+            return False
+        cards = titled(self._products(visit[0].cards), self._reading.query.words)
+        if cards := pointed_at(self._reading, cards):
+            self._show(Results(visit[0].query, "matched", cards, total=len(cards)))
+        return bool(cards)
+
+    def _follow_up(self, page: Product | None) -> None:
+        """Its subject is a page opened since the last turn, or this visit's search, or the remembered one."""
+        turns = self._recall.turns
+        visit = searches_of_visit(turns, self._now)
+        if page and not (visit and turns[-1].page == page.id) and not (visit and self._reading.position):
+            self._follow(Query(self._family(page)), (page,))
+        elif visit and (earlier := visit[0].query):
+            last = visit[0]
+            if self._reading.position is not None:  # count in the list, even after a look at one of its cards
+                lists = (turn for turn in visit if len(turn.cards) > 1 and turn.query == earlier)
+                last = next(lists, last)
+            self._follow(earlier, self._products(last.cards), last.outcome)
+        elif subject := self.hint:
+            self._follow(Query(subject), ())
+
+    def _follow(self, earlier: Query, shown: tuple[Product, ...], outcome: Outcome = "matched") -> None:
+        self._on_remembered = earlier.words == self._recall.session.subject
+        if cards := pointed_at(self._reading, shown):
+            verdict = outcome if self._reading.position is None else "matched"
+            self._show(Results(earlier, verdict, cards, total=len(cards)))
+            return
+        results = self._run(continued(self._reading, earlier, shown, self._now))
+        if results.query.offset and not results.products:
+            self.exhausted = True
+            results = self._run(replace(results.query, offset=0))
+        self._show(results)
+
+    def _family(self, page: Product) -> str:
+        """Words that find the products like this one: its series, or else its narrowest category."""
+        series = self._run(Query(page.title)).subject or page.title
+        has_siblings = self._run(Query(series)).total > 1
+        return series if has_siblings or not page.categories else page.categories[-1]
+
+    def _products(self, ids: tuple[str, ...]) -> tuple[Product, ...]:
+        return self.index.products(ids) if self.index else ()
+
+    def _adopt(self, results: Results) -> Results:
+        self._own_subject = True
+        self._on_remembered = self.hint_offered and results.subject == self._recall.session.subject
+        self._taken_up = self._on_remembered
+        self._show(results)
+        return results
 
     def _run(self, query: Query) -> Results:
         return self.index.search(query, self._now, CARDS) if self.index else Results(query, "unavailable")

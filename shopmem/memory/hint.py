@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from shopmem.records import Intent, Query, Turn
+from shopmem.records import Intent, Turn
 from shopmem.times import MINUTE
 
 VISIT = 30 * MINUTE
@@ -13,6 +13,9 @@ def needs_no_hint(intent: Intent) -> bool:
     return intent in ("greeting", "thanks", "policy", "order", "person", "memory", "search")
 
 
-def topic_of_visit(turns: Sequence[Turn], now: float) -> Query | None:
-    """This visit's last search, even if it missed: "is it in stock?" is about that, not about last week."""
-    return next((turn.query for turn in reversed(turns) if turn.query and now - turn.said_at < VISIT), None)
+def searches_of_visit(turns: Sequence[Turn], now: float) -> list[Turn]:
+    """This visit's turns that searched, latest first.
+
+    Misses count: "is it in stock?" is about the last thing asked for, not about last week.
+    """
+    return [turn for turn in reversed(turns) if turn.query and now - turn.said_at < VISIT]

@@ -1,0 +1,60 @@
+"""What a follow-up means, given the search before it and the cards that it showed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from catalog_adapters import Product, Variant
+from shopmem.language.reading import Reading
+from shopmem.records import Query
+from shopmem.text import fold, words
+
+CENT = Decimal("0.01")
+
+
+def continued(reading: Reading, earlier: Query, shown: Sequence[Product], now: float) -> Query:
+    """The earlier search with this message's changes. A budget, size or colour holds until replaced."""
+    asked = reading.query
+    numbers = [word for word in earlier.refinements if word.isdigit()]
+    if reading.step == "more" and not numbers and asked.max_price is None and asked.min_price is None:
+        return replace(earlier, offset=earlier.offset + len(shown))
+    if reading.step == "next" and numbers:
+        return Query(earlier.words, (str(int(numbers[0]) + 1),))
+    query = replace(asked, words=earlier.words, in_stock=asked.in_stock or earlier.in_stock)
+    if not asked.refinements:
+        query = replace(query, refinements=tuple(word for word in earlier.refinements if word not in numbers))
+    if asked.min_price is not None or asked.max_price is not None or any(map(str.isdigit, asked.refinements)):
+        return query
+    if reading.step == "cheaper" and shown and (price := shown[0].price_at(now)):
+        return replace(query, max_price=price - CENT)
+    return replace(query, min_price=earlier.min_price, max_price=earlier.max_price)
+
+
+def pointed_at(reading: Reading, shown: Sequence[Product]) -> tuple[Product, ...]:
+    """The cards that the message is about, or none if it asks for a new search."""
+    asked = reading.query
+    if reading.position is not None:
+        return (shown[reading.position],) if shown and reading.position < len(shown) else ()
+    if reading.step or replace(asked, words="", refinements=()) != Query():
+        return ()
+    if not asked.refinements:
+        return tuple(shown)
+    having = tuple(product for product in shown if variants_with(product, asked.refinements))
+    has_options = len(shown) == 1 and len(shown[0].variants) > 1
+    return having or (tuple(shown) if has_options else ())
+
+
+def titled(shown: Sequence[Product], named: str) -> tuple[Product, ...]:
+    """The cards whose titles hold all of these words."""
+    return tuple(card for card in shown if all(word in fold(card.title) for word in words(named)))
+
+
+def variants_with(product: Product, refinements: Sequence[str]) -> list[Variant]:
+    """The variants whose options hold every one of these sizes and colours."""
+    return [variant for variant in product.variants if _option_words(variant) >= {*map(fold, refinements)}]
+
+
+def _option_words(variant: Variant) -> set[str]:
+    found = {word for value in variant.options.values() for word in (fold(value), *words(value))}
+    sizes = {"small": "s", "medium": "m", "large": "l", "xsmall": "xs", "xlarge": "xl", "xxlarge": "xxl"}
+    return found | {sizes[name] for word in found if (name := word.replace("-", "")) in sizes}

@@ -1,0 +1,143 @@
+"""Gives each number its meaning: a price limit, a volume, a size, or the position of a card."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from shopmem.language.roles import LIMITS, MARKERS
+from shopmem.language.tokens import Token
+
+_THOUSANDS = re.compile(r"[.,](?=\d{3}(?!\d))")
+_SHORT = re.compile(r"(\d+(?:[.,]\d)?)k")
+_PASSED_OVER = {"filler", "article", "link", "currency", "price", "for", "generic"}
+
+
+@dataclass(slots=True)
+class Filters:
+    min_price: Decimal | None = None
+    max_price: Decimal | None = None
+    refinements: list[str] = field(default_factory=list)
+    position: int | None = None
+
+
+def take_filters(text: str, tokens: list[Token]) -> Filters:
+    """Finds the filters, and marks their tokens so that they stay out of the product's words."""
+    filters = Filters()
+    for n, token in enumerate(tokens):
+        if token.role in ("digits", "number", "times") or (
+            token.role == "word" and _SHORT.fullmatch(token.text)
+        ):
+            if not _take_label(tokens, n, filters):
+                _take_price(text, tokens, n, filters)
+        elif token.role == "ordinal":
+            _take_ordinal(tokens, n, filters)
+        elif token.role == "colour" or (token.role == "fit" and _is_size(tokens, n)):
+            filters.refinements.append(token.value if token.role == "fit" else token.text)
+            token.role = "refinement"
+    for token in tokens:
+        if token.role in ("number", "times", "fit"):
+            token.role = "quality"
+        elif token.role in MARKERS:
+            token.role = {"volume": "generic", "size": "options"}.get(token.role, "filler")
+    return filters
+
+
+def _role(tokens: list[Token], n: int) -> str:
+    return tokens[n].role if 0 <= n < len(tokens) else ""
+
+
+def _take_label(tokens: list[Token], n: int, filters: Filters) -> bool:
+    """ "vol 3", "3巻", "size 42", "number 2"."""
+    token, before, after = tokens[n], _role(tokens, n - 1), _role(tokens, n + 1)
+    if token.role not in ("digits", "number") or after in ("currency", "times"):
+        return False
+    number = token.value or token.text
+    labelled = before in ("volume", "size") or (before == "nth" and _role(tokens, n - 2) == "volume")
+    touching = after in ("volume", "size") and (before == "nth" or tokens[n + 1].start == token.end)
+    if labelled or (touching and (token.role == "digits" or before == "nth")):
+        filters.refinements.append(number)
+        token.role = "refinement"
+    elif (
+        "nth" in (before, after)
+        and number in tuple("123456789")
+        and _role(tokens, n - 2) not in ("name", "word")
+    ):
+        filters.position = int(number) - 1
+        token.role = "position"
+    else:
+        return False
+    for marker in tokens[max(n - 1, 0) : n + 2]:
+        if marker.role in ("volume", "size", "nth"):
+            marker.role = "filler"
+    return True
+
+
+def _take_ordinal(tokens: list[Token], n: int, filters: Filters) -> None:
+    """ "The second volume" is a volume, "the second one" a card, and "my first visit" neither."""
+    token, before, after = tokens[n], _role(tokens, n - 1), _role(tokens, n + 1)
+    if "volume" in (before, after):
+        token.role = "newest" if token.value == "last" else "refinement"
+        filters.refinements += [] if token.value == "last" else [token.value]
+    elif after in ("word", "name", "chat", "later", "order", "recipient") or before in ("self", "chat"):
+        token.role = "quality"
+    else:
+        filters.position = -1 if token.value == "last" else int(token.value) - 1
+        token.role = "position"
+
+
+def _is_size(tokens: list[Token], n: int) -> bool:
+    """A lone "m" or "s" needs something beside it to be a size."""
+    near = {_role(tokens, n - 1), _role(tokens, n + 1)}
+    return len(tokens[n].text) > 1 or "digits" not in near or "size" in near
+
+
+def _take_price(text: str, tokens: list[Token], n: int, filters: Filters) -> None:
+    amount, last = _amount(tokens, n)
+    before = next((k for k in range(n - 1, max(n - 5, -1), -1) if tokens[k].role not in _PASSED_OVER), -1)
+    after = next((k for k in range(last + 1, last + 4) if _role(tokens, k) not in _PASSED_OVER), -1)
+    lead, tail = _role(tokens, before), _role(tokens, after)
+    beside = text[max(tokens[n].start - 2, 0) : tokens[last].end + 2]
+    money = "currency" in (_role(tokens, n - 1), _role(tokens, last + 1)) or any(
+        unicodedata.category(sign) == "Sc" for sign in beside
+    )
+    upper = last + 1 if "-" in beside[-2:] or "~" in beside[-2:] else last + 2
+    ranged = _role(tokens, upper) == "digits" and (upper == last + 1 or tail in ("and", *LIMITS))
+    if ranged and (money or lead in ("between", "above", "below") or _role(tokens, upper + 1) == "currency"):
+        filters.min_price, (filters.max_price, last) = amount, _amount(tokens, upper)
+    elif not money and _role(tokens, last + 1) in ("word", "name") and len(tokens[last + 1].text) < 5:
+        return  # "under 5 kg"
+    elif tail == "or_more" or (lead == "above" and tail != "or_less"):
+        filters.min_price = amount
+    elif tail == "or_less" or lead in ("below", "cheaper") or money or "<" in beside:
+        filters.max_price = amount
+    else:
+        return
+    for token in tokens[n : last + 1]:
+        token.role = "limit"
+    if lead == "cheaper":
+        tokens[before].role = "limit"
+    for token in tokens[max(n - 4, 0) : last + 3]:
+        if token.role == "price":
+            token.role = "limit"
+
+
+def _amount(tokens: list[Token], n: int) -> tuple[Decimal, int]:
+    """The amount that starts at the nth token, and where it ends: "1.500", "2k", "สองพันห้าร้อย"."""
+    total, group = Decimal(0), None
+    for last in range(n, len(tokens)):
+        token = tokens[last]
+        if token.role == "times":
+            total, group = total + (group or 1) * int(token.value), None
+        elif group is None and token.role in ("digits", "number"):
+            group = _decimal(token.value or token.text)
+        elif last == n:
+            return _decimal(token.text[:-1]) * 1000, n
+        else:
+            return total + (group or 0), last - 1
+    return total + (group or 0), len(tokens) - 1
+
+
+def _decimal(digits: str) -> Decimal:
+    whole, _, fraction = _THOUSANDS.sub("", digits[:18]).replace(",", ".").partition(".")
+    return Decimal(f"{whole}.{fraction.replace('.', '')}".rstrip("."))

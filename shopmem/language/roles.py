@@ -1,0 +1,24 @@
+"""The roles that a word or phrase can play in a message. Packs list their words under these names."""
+
+REMARKS = ("identity", "help", "thanks", "bye", "decline", "small_talk", "greeting", "okay")
+SERVICE = frozenset({"memory", "person", "order", "topic"})
+QUESTIONS = ("sale", "price", "stock", "options", "details")
+# These need a product. The weak ones are everyday words too ("a new job"), so they count only in a request.
+STRONG_CUES = frozenset({*QUESTIONS, "newest", "cheapest", "cheaper", "dearest", "others", "next"})
+WEAK_CUES = frozenset({"new", "cheap", "more", "again"})
+LIMITS = frozenset({"below", "above", "or_less", "or_more", "between"})
+MARKERS = LIMITS | {"currency", "volume", "size", "nth"}  # they give a number its meaning
+# Words that may be part of a product's name, if the catalog says so.
+SOFT = frozenset({"chat", "quality", "recipient", "later", "optional"})
+GRAMMAR = frozenset(
+    {"filler", "article", "link", "for", "and", "not", "pause", "self", "introduce"}
+    | {"pointer", "generic", "which", "query"}
+)
+
+# The keys of a pack's [words] table.
+PLAIN = {*REMARKS, *STRONG_CUES, *WEAK_CUES, *MARKERS, *GRAMMAR, *SOFT, *SERVICE, "ask", "browse"} - {
+    "topic",
+    "optional",
+}
+# Each of these has a table of its own, whose keys are values: [ordinal] 2 = "second".
+VALUED = ("topic", "ordinal", "number", "times", "colour", "fit")

@@ -1,0 +1,108 @@
+"""The responder that needs no model. It says only what the catalog, the policies and the config say."""
+
+from shopmem.catalog.index import Index
+from shopmem.config import StoreConfig
+from shopmem.language.formats import duration
+from shopmem.language.pack import Pack, pack_for
+from shopmem.lookup import Lookup
+from shopmem.records import Link
+from shopmem.responders.brief import Brief, Reply
+from shopmem.responders.builtin_products import describe
+
+SUGGESTIONS = 3
+LONGEST_CATEGORY = 30
+
+
+class Builtin:
+    def __init__(self, store: StoreConfig) -> None:
+        self._store = store
+
+    def reply(self, brief: Brief) -> Reply:
+        if brief.lookup.waiting:
+            brief.lookup.take_up()
+        return Reply(self._text(brief, pack_for(brief.reading.language)), "builtin", *self.extras(brief))
+
+    def extras(self, brief: Brief) -> tuple[tuple[str, ...], tuple[Link, ...]]:
+        """Suggestions and links. They depend on the cards of this turn, never on what is remembered."""
+        pack = pack_for(brief.reading.language)
+        return self._suggestions(brief, pack), self._links(brief, pack)
+
+    def welcome(self, index: Index | None, locale: str | None) -> Reply:
+        pack = pack_for(locale, self._store.language)
+        greeting = self._store.greeting or pack.say("welcome", shop=self._store.name)
+        return Reply(greeting, "builtin", _categories(index, pack))
+
+    def _text(self, brief: Brief, pack: Pack) -> str:
+        reading = brief.reading
+        if brief.lookup.results:
+            return describe(brief, pack)
+        match reading.intent:
+            case "follow_up" | "reference":
+                return pack.say("which" if reading.question or reading.intent == "reference" else "browse")
+            case "policy":
+                return brief.passages[0].text if brief.passages else pack.say("no_policy")
+            case "order" | "person":
+                return pack.say(f"{reading.intent}_link" if self._links(brief, pack) else reading.intent)
+            case "memory":
+                return self._what_is_kept(brief, pack)
+            case _:
+                return pack.say(reading.remark or reading.intent, shop=self._store.name)
+
+    def _what_is_kept(self, brief: Brief, pack: Pack) -> str:
+        clocks = self._store.retention
+        kept = pack.say(
+            "memory" if brief.recall.session.remember else "memory_brief",
+            transcript=duration(clocks.transcript, pack),
+            session=duration(clocks.session, pack),
+        )
+        return pack.join(kept, pack.say("memory_layered") if self._store.memory == "layered" else "")
+
+    def _suggestions(self, brief: Brief, pack: Pack) -> tuple[str, ...]:
+        reading = brief.reading
+        if brief.lookup.cards:
+            return tuple(pack.tables["suggestions"][key] for key in _next_steps(brief.lookup))[:SUGGESTIONS]
+        if reading.intent in ("thanks", "policy", "order", "person", "memory"):
+            return ()
+        # After a greeting, even a category that everyone is offered could look like remembering.
+        offers_categories = reading.intent in ("browse", "follow_up", "reference") or reading.remark == "help"
+        if offers_categories or brief.lookup.outcome == "miss":
+            return _categories(brief.lookup.index, pack, brief.recall.session.subject)
+        return (pack.tables["suggestions"]["browse"],)
+
+    def _links(self, brief: Brief, pack: Pack) -> tuple[Link, ...]:
+        store, intent = self._store, brief.reading.intent
+        stuck = intent == "policy" and not brief.passages
+        urls = {
+            "order": store.order_status_url if intent == "order" else None,
+            "contact": store.contact_url if stuck or intent in ("order", "person") else None,
+            "privacy": store.privacy_url if intent == "memory" else None,
+        }
+        return tuple(Link(pack.tables["links"][key], url) for key, url in urls.items() if url)
+
+
+def _next_steps(lookup: Lookup) -> list[str]:
+    """Only steps that lead somewhere from these results."""
+    results = lookup.results
+    if not results or results.outcome != "matched" or results.total < 2:
+        return []
+    query = results.query
+    priced = any(variant.price is not None for variant in lookup.cards[0].variants)
+    steps = {
+        "newest": results.dated and query.sort != "newest",
+        "cheapest": priced and query.sort != "cheapest",
+        "more": results.total > query.offset + len(lookup.cards) and not lookup.exhausted,
+        "stock": not query.in_stock and {card.in_stock for card in lookup.cards} >= {True, False},
+    }
+    return [key for key, useful in steps.items() if useful]
+
+
+def _categories(index: Index | None, pack: Pack, subject: str | None = None) -> tuple[str, ...]:
+    """The largest categories, leaving out any that would echo the remembered subject."""
+    names = [name for name in (index.categories()[:20] if index else ()) if len(name) <= LONGEST_CATEGORY]
+    if subject:
+        names = [name for name in names if not _overlap(name.casefold(), subject.casefold())]
+    return tuple(pack.tables["suggestions"]["category"].format(category=name) for name in names[:SUGGESTIONS])
+
+
+def _overlap(one: str, other: str) -> bool:
+    return one in other or other in one

@@ -1,0 +1,124 @@
+"""Words the result of a search. Every fact in a sentence comes from the catalog."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from catalog_adapters import Product, Variant
+from shopmem.language.following import variants_with
+from shopmem.language.formats import listing, money
+from shopmem.language.pack import Pack
+from shopmem.responders.brief import Brief
+
+OPTIONS_AT_MOST = 12
+
+
+def describe(brief: Brief, pack: Pack) -> str:
+    lookup, reading = brief.lookup, brief.reading
+    results = lookup.results
+    if not results or not lookup.cards:
+        return pack.say("unavailable" if lookup.outcome == "unavailable" else "miss")
+    if results.outcome == "partial":
+        return pack.say("partial")
+    first = Facts(lookup.cards[0], reading.query.refinements, pack, brief.now)
+    if results.relaxed:
+        return first.priced("no_cheaper") if reading.step == "cheaper" else pack.say("relaxed")
+    if lookup.exhausted or (reading.step == "more" and results.query.offset):
+        return pack.say("no_more" if lookup.exhausted else "more")
+    if reading.intent == "reference" and reading.query.refinements and first.lacks_variant:
+        return pack.join(first.missing_variant(), first.options())
+    if reading.query.sort == "newest":
+        alone = results.total == 1
+        lead = (
+            first.say("found_one" if alone else "newest") if alone or results.dated else pack.say("undated")
+        )
+        return pack.join(lead, first.answer(reading.question) or first.warning())
+    if reading.query.sort != "relevance":
+        return pack.join(first.priced(reading.query.sort), first.warning())
+    if answer := first.answer(reading.question):
+        return answer
+    if reading.intent == "reference":
+        return pack.join(first.price(), first.stock() if first.in_stock is not None else "")
+    if len(lookup.cards) > 1:
+        return pack.say("found")
+    return pack.join(first.say("found_one"), first.warning())
+
+
+class Facts:
+    """Sentences about one product, narrowed to the variants that the shopper named."""
+
+    def __init__(self, product: Product, refinements: Sequence[str], pack: Pack, now: float) -> None:
+        self._product, self._refinements, self._pack, self._now = product, refinements, pack, now
+        named = variants_with(product, refinements) if refinements else []
+        self._variants = named or list(product.variants)
+        self._title = f"{product.title} ({self._shared_options(named)})" if named else product.title
+        self.lacks_variant = not named and len(product.variants) > 1
+        stocks = {variant.in_stock for variant in self._variants}
+        self.in_stock = True if True in stocks else False if stocks == {False} else None
+
+    def say(self, key: str, **values: str) -> str:
+        return self._pack.say(key, title=self._title, **values)
+
+    def answer(self, question: str | None) -> str:
+        answers = {
+            "price": lambda: self._pack.join(self.price(), self.warning()),
+            "stock": self.stock,
+            "sale": self.sale,
+            "options": self.options,
+            "details": self.details,
+        }
+        return answers[question]() if question else ""
+
+    def priced(self, key: str) -> str:
+        prices = self._prices()
+        return self.say(key, price=self._money(prices[0])) if prices else self.say("price_unknown")
+
+    def price(self) -> str:
+        return self.priced("price_from" if len(self._prices()) > 1 else "price")
+
+    def stock(self) -> str:
+        return self.say({True: "in_stock", False: "sold_out", None: "stock_unknown"}[self.in_stock])
+
+    def warning(self) -> str:
+        return self._pack.say("but_sold_out") if self.in_stock is False else ""
+
+    def sale(self) -> str:
+        for variant in self._variants:
+            price = variant.price_at(self._now)
+            if price is not None and variant.price is not None and price < variant.price:
+                return self.say("on_sale", was=self._money(variant.price), price=self._money(price))
+        return self.priced("not_on_sale")
+
+    def options(self) -> str:
+        values: dict[str, dict[str, None]] = {}
+        for variant in self._variants:
+            for name, value in variant.options.items() if variant.in_stock is not False else ():
+                values.setdefault(name, {})[value] = None
+        lists = [listing([*choices][:OPTIONS_AT_MOST], self._pack) for choices in values.values()]
+        if not lists:
+            return self.stock() if self.in_stock is False else self.say("no_options")
+        return self.say("options", options="; ".join(lists))
+
+    def missing_variant(self) -> str:
+        wanted = " ".join(word.upper() if len(word) < 3 else word for word in self._refinements)
+        return self.say("no_variant", options=wanted)
+
+    def details(self) -> str:
+        text = " ".join(self._product.description[:400].split())
+        if len(text) > 280:
+            text = f"{text[:280].rpartition(' ')[0] or text[:280]}…"
+        return f"{self._title}: {text}" if text else self.price()
+
+    def _prices(self) -> list[Decimal]:
+        return sorted(
+            {price for variant in self._variants if (price := variant.price_at(self._now)) is not None}
+        )
+
+    def _money(self, amount: Decimal) -> str:
+        return money(amount, self._product.currency, self._pack)
+
+    @staticmethod
+    def _shared_options(variants: list[Variant]) -> str:
+        options = variants[0].options.items()
+        return ", ".join(
+            value for name, value in options if all(v.options.get(name) == value for v in variants)
+        )
