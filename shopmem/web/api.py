@@ -59,7 +59,7 @@ async def open_session(call: Call) -> Response:
     wanted = await call.body(NewSession)
     await limit_rate(call.app, "sessions", call.client, call.store.limits.sessions_per_hour, HOUR)
     token, recall = await call.store.memory.open(wanted.remember)
-    return Json({"token": token} | session_view(recall), 201)
+    return Json({"token": token} | session_view(recall, call.app.now()), 201)
 
 
 async def chat(call: Call) -> Response:

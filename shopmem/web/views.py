@@ -25,12 +25,13 @@ def results_view(results: Results, now: float) -> View:
     }
 
 
-def session_view(recall: Recall) -> View:
+def session_view(recall: Recall, now: float) -> View:
     session = recall.session
     return {
         "reference": session.reference,
         "expires_at": rfc3339(recall.expires_at),
         "remember": session.remember,
+        "now": rfc3339(now),
     }
 
 
@@ -62,10 +63,9 @@ def memory_view(store: Store, recall: Recall) -> View:
         extras = {name: shown[name] for name in ("products", "suggestions", "links", "language")}
         transcript.append({"role": "user", "text": turn.message, **both})
         transcript.append({"role": "assistant", "text": turn.reply, **both, **extras})
-    return session_view(recall) | {
+    return session_view(recall, store.memory.now()) | {
         "transcript": transcript,
         "subject": session.subject and {"text": session.subject, "expires_at": rfc3339(recall.expires_at)},
         "facts": {},
         "keep_facts": session.keep_facts,
-        "now": rfc3339(store.memory.now()),
     }
