@@ -36,7 +36,7 @@ def test_an_origin_is_taken_as_a_browser_would_send_it(tmp_path):
     [
         ("", "stores: this key is required"),
         ("stores = 5", "stores: "),
-        ("data_dir = ", "line 1"),
+        ("data_dir = data\n", "line 1"),
         (f"retension = 1\n{STORE}", "retension: unknown key"),
         (f'{STORE}colour = "red"', "stores.manga.colour: unknown key"),
         (f"retention.session = 30\n{STORE}", "retention.session: 30 is not a duration"),
