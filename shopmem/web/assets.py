@@ -61,7 +61,7 @@ class Widget:
         self.languages = [path.stem for path in files if path.parent.name == "locales"]
 
     def loader(self) -> Script:
-        return Script.of(self._sources["loader.js"].replace("@version", self.version))
+        return self._script(self._sources["loader.js"].replace("@version", self.version))
 
     def panel(self, language: str) -> Script:
         """The modules share one scope, so their top-level names differ and imports never rename."""
@@ -71,7 +71,10 @@ class Widget:
             # A module is taken out as it goes in, so each appears once, ahead of its first user.
             return IMPORT.sub(lambda found: joined(found[1].removeprefix("./")), sources.pop(name, ""))
 
-        return Script.of(INCLUDE.sub(lambda found: f"`{sources[found[1]]}`", joined("panel.js")))
+        return self._script(joined("panel.js"))
+
+    def _script(self, source: str) -> Script:
+        return Script.of(INCLUDE.sub(lambda found: f"`{self._sources[found[1]]}`", source))
 
 
 def widget_folder() -> Path:

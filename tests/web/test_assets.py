@@ -28,6 +28,7 @@ def test_the_loader_and_a_whole_language_are_within_their_budgets_as_served(http
     assert int(loader.headers["content-length"]) <= 2_500
     assert int(loader.headers["content-length"]) + int(panel.headers["content-length"]) <= 20_000
     assert not re.search(r"\bimport\b|@include", panel.text)
+    assert not re.search("@include|@version", loader.text)
 
 
 def test_the_loader_knows_exactly_the_languages_that_exist(http):
