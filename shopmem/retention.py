@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, astuple, dataclass
 
 import orjson
 
@@ -38,6 +38,18 @@ class Report(Figures):
     stores: dict[str, Figures]  # those with something to report
 
 
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """Whether the reconciler and the scrub are keeping up."""
+
+    last: Report | None
+    interval: float
+    grace: float  # the longest that a record waits for a reconciler on schedule
+    on_schedule: bool
+    scrubbed_at: float  # 0 if never
+    scrub_is_late: bool
+
+
 async def reconcile(
     storage: Storage, memories: Mapping[str, Memory], now: float, dry_run: bool = False
 ) -> Report:
@@ -55,16 +67,38 @@ async def reconcile(
     report = Report(*_figures(total, left, longest), at=now, duration_ms=duration_ms, stores=stores)
     if not dry_run:
         log.info("retention.reconciled", **asdict(report))
-        await storage.add_run(now, orjson.dumps(report).decode(), keep_since=now - AUDIT_TRAIL)
+        # Without the names of their figures, a hundred stores take a sixth of the room.
+        run = asdict(report) | {"stores": {store: astuple(figures) for store, figures in stores.items()}}
+        await storage.add_run(now, orjson.dumps(run).decode(), keep_since=now - AUDIT_TRAIL)
     return report
 
 
 async def history(storage: Storage, limit: int) -> list[Report]:
     """The latest reports, newest first."""
     return [
-        Report(**run | {"stores": {store: Figures(**figures) for store, figures in run["stores"].items()}})
+        Report(**run | {"stores": {store: Figures(*figures) for store, figures in run["stores"].items()}})
         for run in map(orjson.loads, await storage.runs(limit))
     ]
+
+
+async def standing(storage: Storage, interval: float, now: float) -> Standing:
+    last = next(iter(await history(storage, 1)), None)
+    grace = interval + min(interval, MINUTE)  # a run counts once it has ended
+    scrubbed_at = await last_scrub(storage)
+    scrub_is_late = now - scrubbed_at > DAY + HOUR and scrubbed_at > 0
+    return Standing(last, interval, grace, bool(last and now - last.at <= grace), scrubbed_at, scrub_is_late)
+
+
+def in_words(counts: Counts) -> str:
+    """Such as "1 session, 6 turns"."""
+    kinds = {
+        "session": counts.sessions,
+        "subject": counts.subjects,
+        "turn": counts.turns,
+        "note": counts.notes,
+        "record row": counts.entries,
+    }
+    return ", ".join(f"{count:,} {kind}{'s' * (count > 1)}" for kind, count in kinds.items() if count)
 
 
 async def scrub(storage: Storage, now: float) -> None:

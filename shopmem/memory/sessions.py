@@ -10,7 +10,7 @@ from shopmem.errors import SessionEnded
 from shopmem.memory.clocks import Clocks, note_is_live, session_is_live, turn_is_live
 from shopmem.memory.recall import Recall
 from shopmem.memory.tokens import hash_of, new_token, reference_of
-from shopmem.memory.totals import turn_tallies, usage_totals
+from shopmem.memory.totals import Meter, turn_tallies, usage_totals
 from shopmem.records import Entry, Session, Turn
 from shopmem.storage.protocol import SERVER, Counts, Storage, TurnWrite
 from shopmem.times import Now, day_of
@@ -23,6 +23,7 @@ class Memory:
 
     def __init__(self, store: str, clocks: Clocks, storage: Storage, now: Now) -> None:
         self.store, self.clocks, self.storage, self.now = store, clocks, storage, now
+        self.meter = Meter()
         self._speaking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def open(self, remember: bool = True) -> tuple[str, Recall]:
@@ -68,9 +69,15 @@ class Memory:
             backstop=self.clocks.backstop(session, turn.said_at),
         )
         if session_is_live(session, cutoffs) and await self.storage.add_turn(self.store, write):
+            self.meter.add(write.tallies["totals"])
             return True
-        await self.storage.tally(self.store, day_of(entry.at), {"totals": usage_totals(entry.usage)})
+        await self.tally(usage_totals(entry.usage))
         return False
+
+    async def tally(self, totals: dict[str, int]) -> None:
+        """Adds to today's totals what no saved turn carries."""
+        self.meter.add(totals)
+        await self.storage.tally(self.store, day_of(self.now()), {"totals": totals})
 
     async def set_consent(self, token: str, remember: bool) -> None:
         """Without consent the subject is erased, and the session ends one transcript clock from now."""
@@ -84,7 +91,7 @@ class Memory:
     async def count_action(self, recall: Recall, action: Literal["clicks", "cart_adds"]) -> None:
         await asyncio.gather(
             self.storage.add_action(self.store, recall.session.reference, action),
-            self.storage.tally(self.store, day_of(self.now()), {"totals": {action: 1}}),
+            self.tally({action: 1}),
         )
 
     async def entries(self, reference: str) -> list[Entry]:

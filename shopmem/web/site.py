@@ -13,6 +13,7 @@ from shopmem.app import App
 from shopmem.errors import StorageUnavailable
 from shopmem.schedule import Jobs
 from shopmem.web import api, assets
+from shopmem.web.probe import probe
 from shopmem.web.refusals import Json, Refusal, refusal_for
 
 
@@ -27,7 +28,13 @@ def build_site(app: App, jobs: Jobs, extra_routes: Sequence[BaseRoute] = ()) -> 
             {"status": "ok" if jobs.ready else "importing", "stores": stores}, 200 if jobs.ready else 503
         )
 
-    routes = [*api.routes(app), Route("/healthz", health), *assets.routes(), *extra_routes]
+    routes = [
+        *api.routes(app),
+        Route("/healthz", health),
+        Route("/healthz/stream", probe),
+        *assets.routes(),
+        *extra_routes,
+    ]
     return Starlette(
         routes=routes, exception_handlers=dict.fromkeys([HTTPException, Refusal, StorageUnavailable], _refuse)
     )

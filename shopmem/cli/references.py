@@ -1,0 +1,29 @@
+"""What `export` and `forget` share: where to look for a reference, and what to say when it is not there."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from shopmem.errors import ConfigError, ShopmemError
+
+if TYPE_CHECKING:
+    from shopmem.app import App
+    from shopmem.memory.sessions import Memory
+
+# Several words, so that a reference read out in groups needs no quotes.
+reference_argument = click.argument("words", metavar="REFERENCE", nargs=-1, required=True)
+any_store_option = click.option("--store", "store_id", metavar="ID", help="Look only in this store.")
+
+
+async def places(app: "App", store_id: str | None) -> "dict[str, Memory]":
+    memories = await app.memories()
+    if store_id and store_id not in memories:
+        raise ConfigError(f"There is no store {store_id!r}; pass --store with one of: {', '.join(memories)}.")
+    return {store_id: memories[store_id]} if store_id else memories
+
+
+def nothing_under(reference: str) -> ShopmemError:
+    return ShopmemError(
+        f"Nothing is kept under {reference}. Check the code; if it is right, "
+        "its records have already been erased or anonymised."
+    )

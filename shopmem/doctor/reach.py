@@ -1,0 +1,87 @@
+"""Whether the server reaches the model, and whether shoppers and the owner reach the server."""
+
+import asyncio
+import os
+from functools import partial
+from urllib.parse import urlsplit
+
+import httpx2
+
+from shopmem.app import App
+from shopmem.config import Config, ModelConfig
+from shopmem.doctor.finding import Finding
+from shopmem.doctor.stores import LOOPBACK
+from shopmem.errors import ConfigError
+from shopmem.model.allowance import Allowance
+from shopmem.model.faults import ModelFault
+from shopmem.model.money import Budget
+
+SHORTEST_TOKEN = 20
+TRIES = 3  # on a busy machine, two events sent apart can still be read together
+FIXES = {
+    "bad_key": "the key was refused; check ANTHROPIC_API_KEY",
+    "bad_request": "the call was refused; check the model's name and the account's credit",
+    "dropped": "it could not be reached; check base_url and the firewall",
+}
+
+
+async def model(app: App, config: ModelConfig) -> Finding:
+    """Only a real call shows that the key, the model's name and the account's credit all hold."""
+    from shopmem.model.client import Model
+
+    # Whether today's budget is spent is not the question, so this call has a limit of its own.
+    budget = Budget.today(app.storage, next(iter(app.stores)), "doctor", 1e6, app.now())
+    request = {"max_tokens": 16, "messages": [{"role": "user", "content": "Say OK."}]}
+    try:
+        client = Model(config, app.now)
+    except ConfigError as error:
+        return Finding("fail", "model", str(error))
+    try:
+        await client.call(request, Allowance(budget, asyncio.get_running_loop().time() + config.timeout))
+    except ModelFault as fault:
+        if fault.kind not in ("cut", "empty"):  # so few tokens may all go on thinking
+            why = FIXES.get(fault.kind, f"the call failed ({fault.kind}); try again shortly")
+            return Finding("fail", "model", f"{config.name}: {why}.")
+    finally:
+        await client.close()
+    return Finding("ok", "model", f"{config.name} answers to this key.")
+
+
+async def public_url(config: Config) -> Finding:
+    found, url = partial(Finding, check="public_url"), config.public_url
+    if not url:
+        return found("warn", detail="Not set, so streaming through your proxy was not tried.")
+    local = urlsplit(url).hostname in LOOPBACK
+    try:
+        async with httpx2.AsyncClient(base_url=url, timeout=10, trust_env=not local) as http:
+            for _ in range(TRIES):
+                if len(pieces := await _probe(http)) > 1:
+                    break
+    except httpx2.HTTPStatusError as error:
+        status = error.response.status_code
+        return found("fail", detail=f"{url} answered {status}; does the proxy lead to a running server?")
+    except httpx2.HTTPError as error:
+        return found("fail", detail=f"{url} did not answer ({str(error) or 'timed out'}); is the server up?")
+    if not pieces:
+        return found("fail", detail=f"{url} is answered by something other than shopmem.")
+    if len(pieces) == 1:
+        return found("fail", detail=f"{url} holds replies back; turn off its buffering and compression.")
+    if url.startswith("https:") and not config.trusted_proxies:
+        return found("warn", detail=f"{url} streams, but without trusted_proxies all shoppers share a limit.")
+    return found("ok", detail=f"{url} streams unbuffered.")
+
+
+def admin_token() -> Finding:
+    token = os.environ.get("SHOPMEM_ADMIN_TOKEN", "").strip()
+    if len(token) >= SHORTEST_TOKEN:
+        return Finding("ok", "admin token", "Set.")
+    problem = "is short" if token else "is not set here, and without it /admin and /metrics are off"
+    return Finding("warn", "admin token", f"SHOPMEM_ADMIN_TOKEN {problem}; use `openssl rand -hex 24`.")
+
+
+async def _probe(http: httpx2.AsyncClient) -> list[bytes]:
+    """The server sends two events half a second apart. A proxy that buffers delivers them as one piece."""
+    async with http.stream("GET", "/healthz/stream", headers={"Accept": "text/event-stream"}) as response:
+        return [
+            piece async for piece in response.raise_for_status().aiter_bytes() if b"event: probe" in piece
+        ]

@@ -1,0 +1,72 @@
+"""All that is kept under one reference, as the answer to an access request."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+import orjson
+
+from shopmem.memory.clocks import Clocks, note_is_live, session_is_live, turn_is_live
+from shopmem.memory.sessions import Memory
+from shopmem.records import Entry, Note, Session, Turn
+from shopmem.times import rfc3339
+
+Export = dict[str, Any]
+
+
+async def find(memories: Mapping[str, Memory], reference: str) -> Export | None:
+    """A reference is random, so at most one store has it."""
+    for memory in memories.values():
+        if found := await export(memory, reference):
+            return found
+    return None
+
+
+async def export(memory: Memory, reference: str) -> Export | None:
+    """Like every read, it leaves out what has expired. The token's hash is left out too."""
+    # Not `look_up`: notes are owed to the shopper even after the store has turned layered memory off.
+    stored = await memory.storage.load(memory.store, reference, notes=True)
+    entries, clocks, now = await memory.entries(reference), memory.clocks, memory.now()
+    cutoffs = clocks.cutoffs(now)
+    held: Export = {"session": None, "subject": None, "transcript": [], "notes": []}
+    if stored and session_is_live(session := stored.session, cutoffs):
+        held = {
+            "session": _session(session, clocks),
+            "subject": session.subject,
+            "transcript": [_turn(t, session, clocks) for t in stored.turns if turn_is_live(t, cutoffs)],
+            "notes": [_note(note, session, clocks) for note in stored.notes if note_is_live(note, cutoffs)],
+        }
+    elif not entries:
+        return None
+    record = [_entry(entry, clocks) for entry in entries]
+    about = {"reference": reference, "store": memory.store, "exported_at": rfc3339(now)}
+    return about | held | {"conversation_record": record}
+
+
+def as_json(found: Export) -> bytes:
+    return orjson.dumps(found, default=str, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+
+
+def _session(session: Session, clocks: Clocks) -> Export:
+    return {
+        "created_at": rfc3339(session.created_at),
+        "expires_at": rfc3339(clocks.session_end(session)),
+        "remember": session.remember,
+        "keep_facts": session.keep_facts,
+    }
+
+
+def _turn(turn: Turn, session: Session, clocks: Clocks) -> Export:
+    end = clocks.turn_end(session, turn)
+    return asdict(turn) | {"said_at": rfc3339(turn.said_at), "expires_at": rfc3339(end)}
+
+
+def _note(note: Note, session: Session, clocks: Clocks) -> Export:
+    ends = [clocks.session_end(session), note.until, note.since and clocks.transcript.end(note.since)]
+    return {"name": note.name, "body": note.body, "expires_at": rfc3339(min(filter(None, ends)))}
+
+
+def _entry(entry: Entry, clocks: Clocks) -> Export:
+    fields = asdict(entry) | {"at": rfc3339(entry.at), "expires_at": rfc3339(clocks.anonymise.end(entry.at))}
+    usage = fields.pop("usage")
+    return fields | {"cost_usd": usage.pop("cost") / 1e6, **usage}
