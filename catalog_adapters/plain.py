@@ -1,6 +1,7 @@
-"""Any table with a column of titles, and the platforms that need nothing but a layout."""
+"""Any table with a column of titles."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from catalog_adapters.product import Product
 from catalog_adapters.source import Source
@@ -9,6 +10,8 @@ from catalog_adapters.tables.layout import PRICES
 from catalog_adapters.tables.sheet import Row
 from catalog_adapters.values.text import line
 from catalog_adapters.values.words import says
+
+JOINERS = " -–—/,|:()"
 
 
 class Plain(TableAdapter):
@@ -26,13 +29,47 @@ class Plain(TableAdapter):
                 "no price", "No column holds prices. If one does, name it: --column price=HEADING."
             )
 
+    def tidy(self, row: Row) -> None:
+        if row["group"] and (row["group"] == "0" or says(row["group"], "nothing")):
+            row["group"] = ""
+
     def key(self, row: Row) -> str | None:
         # People reuse ids, so an id alone does not make two rows one product.
-        return row["group"] or (f"{row['id']}\n{row['title']}" if row["id"] else None)
+        own = row["id"] or row["sku"]
+        return row["group"] or (f"{own}\n{row['title']}" if row["id"] or (own and "group" in row) else None)
+
+    def aliases(self, row: Row) -> Iterable[str]:
+        """A parent's variants name it by its id or SKU."""
+        return filter(None, (row["id"], row["sku"])) if row.get("group") == "" else ()
+
+    def separated(self, rows: list[Row]) -> Iterable[list[Row]]:
+        """Some files fill the group column with a category. Unrelated titles give that away."""
+        if len(rows) == 1 or not all(row["group"] and row["title"] for row in rows) or _shared_title(rows):
+            return (rows,)
+        for row in rows:
+            row["group"] = ""
+        by_title = groupby(sorted(rows, key=lambda row: row["title"]), lambda row: row["title"])
+        return [list(same) for _, same in by_title]
 
     def head(self, rows: list[Row]) -> Row:
-        live = (row for row in rows if row["title"] and not self.not_live(row))
-        return rows[0] if len(rows) == 1 else next(live, rows[0])
+        if len(rows) == 1:
+            return rows[0]
+        titled = [row for row in rows if row["title"]] or rows
+        if len(titled) == 1:
+            return titled[0]
+        return _parent(rows) or next((row for row in titled if not self.not_live(row)), titled[0])
+
+    def variant_rows(self, head: Row, rows: list[Row]) -> list[Row]:
+        if len(rows) == 1:
+            return rows
+        parent = _parent(rows)
+        variants = [row for row in super().variant_rows(head, rows) if row is not parent] or [head]
+        if len({row["title"] for row in variants}) > 1:
+            shared = self.title(head, variants).split()
+            for row in (row for row in variants if not self.options(row, head)):
+                rest = [word for word in row["title"].split() if word not in shared]
+                row["option:variant"] = " ".join(rest).strip(JOINERS)
+        return variants
 
     def not_live(self, row: Row) -> str | None:
         if not row["id"] and not row["sku"] and says(row["title"], "total"):
@@ -42,6 +79,24 @@ class Plain(TableAdapter):
         return super().not_live(row)
 
     def id(self, head: Row) -> str:
-        return line(
-            head["id"] or (head["group"] if "group" in self.source.report.columns else "")
-        ) or super().id(head)
+        named_group = head["group"] if "group" in self.source.report.columns else ""
+        return line(named_group or head["id"]) or super().id(head)
+
+    def title(self, head: Row, rows: list[Row]) -> str:
+        """The rows "Hoodie - S" and "Hoodie - M" make one Hoodie."""
+        is_variant = len(rows) > 1 and any(row is head for row in rows)
+        return (is_variant and line(_shared_title(rows))) or super().title(head, rows)
+
+
+def _parent(rows: list[Row]) -> Row | None:
+    """The row that the others name as their group, if it is not a variant itself."""
+    return next((row for row in rows if not row["group"]), None) if any(r["group"] for r in rows) else None
+
+
+def _shared_title(rows: list[Row]) -> str:
+    titles = list(dict.fromkeys(row["title"] for row in rows if row["title"]))
+    if len(titles) == 1:
+        return titles[0]
+    everywhere = set.intersection(*(set(title.split()) for title in titles))
+    shared = " ".join(word for word in titles[0].split() if word in everywhere).strip(JOINERS)
+    return shared if len(shared) * 3 >= len(titles[0]) else ""

@@ -45,9 +45,12 @@ class Web:
         self._client: httpx2.Client = source.shared["client"]
         self._name, self._secret_headers = source.name, secret_headers or {}
 
-    def json(self, url: str, body: object = None) -> tuple[Any, Mapping[str, str]]:
+    def json(
+        self, url: str, *, query: Mapping[str, str | int] | None = None, body: object = None
+    ) -> tuple[Any, Mapping[str, str]]:
         """GETs, or POSTs a body. Returns the answer and its headers."""
         content = bytearray()
+        url = str(httpx2.URL(url).copy_merge_params(query)) if query else url
         with self.answer(url, body) as response:
             for block in self.blocks(response):
                 content += block
@@ -59,6 +62,14 @@ class Web:
             raise Refused(
                 f"{self._name} did not answer with JSON; is the shop open to visitors?", 200
             ) from None
+
+    def new_items(self, page: object, seen: set[object]) -> list[dict[str, Any]]:
+        """The items of a page whose ids are not yet in `seen`, to which they are added."""
+        if not isinstance(page, list) or not all(isinstance(item, dict) for item in page):
+            raise SourceError(f"{self._name} answered with something other than products; try again later.")
+        new = [item for item in page if str(item.get("id")) not in seen]
+        seen.update(str(item.get("id")) for item in new)
+        return new
 
     def blocks(self, response: httpx2.Response) -> Iterator[bytes]:
         deadline = time.monotonic() + DEADLINE

@@ -4,18 +4,20 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from decimal import Decimal
+from functools import cached_property
+from itertools import chain
 from typing import ClassVar
 
 from catalog_adapters.product import Product, Variant
 from catalog_adapters.source import Source
 from catalog_adapters.tables.finding import rows_of, tables
 from catalog_adapters.tables.groups import Groups
-from catalog_adapters.tables.layout import PRICES, load_layout
+from catalog_adapters.tables.layout import PRICES, Layout, load_layout
 from catalog_adapters.tables.sheet import Row
 from catalog_adapters.values.dates import Dates
 from catalog_adapters.values.money import Prices, currency_in, written
 from catalog_adapters.values.text import SEVERAL, first_link, line, names, prose
-from catalog_adapters.values.words import flag, in_stock, says
+from catalog_adapters.values.words import flag, in_stock, meant, says
 
 DATES = ("created", "sale_starts", "sale_ends")
 
@@ -24,20 +26,23 @@ class TableAdapter:
     layout_name: ClassVar[str]
     order = 20
 
+    @cached_property
+    def layout(self) -> Layout:
+        return load_layout(self.layout_name)
+
     def recognises(self, source: Source) -> bool:
-        return bool(tables(source, load_layout(self.layout_name)))
+        return bool(tables(source, self.layout))
 
     def read(self, source: Source) -> Iterator[Product]:
-        self.source, self.layout = source, load_layout(self.layout_name)
+        self.source = source
         self.prices = Prices(source, self.layout.decimal_mark)
         self.dates = Dates(source, self.layout.day_first)
         with closing(Groups()) as groups:
             groups.add(self._surveyed(groups))
             source.report.expected = groups.arrange()
-            self._numbered = [
-                field[11:] for field in source.report.columns if field.startswith("option_name")
-            ]
-            for rows in groups:
+            names = (field for field in source.report.columns if field.startswith("option_name"))
+            self.option_numbers = [field.removeprefix("option_name") for field in names]
+            for rows in chain.from_iterable(map(self.separated, groups)):
                 head = self.head(rows)
                 if reason := self.not_live(head) or (None if head["title"] else "no title"):
                     source.report.skip(head["where"], head["title"], reason)
@@ -46,6 +51,7 @@ class TableAdapter:
 
     def _surveyed(self, groups: Groups) -> Iterator[tuple[str | None, Row]]:
         for row in rows_of(self.source, self.layout):
+            self.tidy(row)
             for field in PRICES:
                 if cell := row.get(field):
                     self.prices.observe(cell)
@@ -57,6 +63,9 @@ class TableAdapter:
                 groups.link(alias, key or "")
             yield key, row
 
+    def tidy(self, row: Row) -> None:
+        """Rewrites the cells that a platform spells its own way."""
+
     # Which rows make a product
 
     def key(self, row: Row) -> str | None:
@@ -66,6 +75,10 @@ class TableAdapter:
     def aliases(self, row: Row) -> Iterable[str]:
         """Other keys whose rows belong with this one."""
         return ()
+
+    def separated(self, rows: list[Row]) -> Iterable[list[Row]]:
+        """For rows that share a key and are still several products."""
+        return (rows,)
 
     def head(self, rows: list[Row]) -> Row:
         """The row that describes the product."""
@@ -100,8 +113,8 @@ class TableAdapter:
             currency=currency,
             description=prose(self.description(head)),
             brand="" if says(head["brand"], "nothing") else line(head["brand"].replace(SEVERAL, ", ")),
-            categories=_meant(self.categories(head)),
-            tags=_meant(self.tags(head)),
+            categories=meant(name for name in self.categories(head) if not name.isdigit()),
+            tags=meant(self.tags(head)),
             url=self.url(head),
             image=self.image(head["image"] or next((row["image"] for row in rows if row["image"]), "")),
             created=self.dates.created(head["created"], head["where"]),
@@ -165,10 +178,8 @@ class TableAdapter:
 
     def options(self, row: Row, head: Row) -> dict[str, str]:
         options = {field[7:]: cell for field, cell in row.items() if field.startswith("option:")}
-        for number in self._numbered:
-            options[row[f"option_name{number}"] or head[f"option_name{number}"]] = row[
-                f"option_value{number}"
-            ]
+        for n in self.option_numbers:
+            options[row[f"option_name{n}"] or head[f"option_name{n}"]] = row[f"option_value{n}"]
         return {
             line(name): line(value.replace(SEVERAL, ", "))
             for name, value in options.items()
@@ -176,18 +187,15 @@ class TableAdapter:
         }
 
     def in_stock(self, row: Row, head: Row) -> bool | None:
-        if flag(row["unlimited"]):
-            return True
         if (sold_out := flag(row["sold_out"])) is not None:
             return not sold_out
-        for cell in (row["availability"], row["stock"]):
-            if cell and (known := in_stock(cell)) is not None:
-                return known
-        stated = [
-            status for status in row["status"].split(SEVERAL) if flag(status) is None and not status.isdigit()
-        ]
-        return in_stock(stated[0]) if stated and "status" not in self.layout.live else None
-
-
-def _meant(listed: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(name for name in listed if not says(name, "nothing"))
+        if (available := in_stock(row["availability"])) is not None:
+            return available
+        if flag(row["unlimited"]) or flag(row["tracked"]) is False or says(row["tracked"], "nothing"):
+            return True
+        if (counted := in_stock(row["stock"])) is not None:
+            return counted
+        statuses = row["status"].split(SEVERAL)  # people also write "sold out" there
+        return next(
+            (says(s, "in_stock") for s in statuses if says(s, "in_stock") or says(s, "sold_out")), None
+        )

@@ -132,7 +132,7 @@ class _Mended:
     def __init__(self, text: TextIO) -> None:
         self._text, self._started, self._in_cdata = text, False, False
 
-    def read(self, size: int) -> str:
+    def read(self, size: int = MAX_BLOCK) -> str:
         block = self._text.read(size) + self._text.readline(MAX_BLOCK)
         if not self._started:
             block, self._started = block.lstrip("\ufeff \t\r\n"), True

@@ -9,7 +9,6 @@ from operator import itemgetter
 from catalog_adapters.tables.sheet import Row
 
 ARRANGE = """
-    CREATE INDEX by_alias ON links (alias);
     CREATE TABLE arranged AS
         SELECT min(rows.rowid) OVER (PARTITION BY coalesce(links.key, rows.key, rows.rowid)) AS first,
             rows.rowid AS row
@@ -22,7 +21,7 @@ class Groups:
 
     def __init__(self) -> None:
         self._db = sqlite3.connect("", check_same_thread=False)
-        self._db.executescript("CREATE TABLE rows (key, cells); CREATE TABLE links (alias, key);")
+        self._db.executescript("CREATE TABLE rows (key, cells); CREATE TABLE links (alias PRIMARY KEY, key);")
 
     def add(self, rows: Iterable[tuple[str | None, Row]]) -> None:
         """A row whose key is None stands alone."""
@@ -31,8 +30,8 @@ class Groups:
         )
 
     def link(self, alias: str, key: str) -> None:
-        """Rows added under `alias` belong to the group of `key`."""
-        self._db.execute("INSERT INTO links VALUES (?, ?)", (alias, key))
+        """Rows added under `alias` belong to the group of the first `key` that claims them."""
+        self._db.execute("INSERT OR IGNORE INTO links VALUES (?, ?)", (alias, key))
 
     def arrange(self) -> int:
         """Returns the number of groups."""

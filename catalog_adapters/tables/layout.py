@@ -75,6 +75,9 @@ class Layout:
                 found.setdefault(taken[squash(heading)], []).append((0, position))
             elif (match := self._match(heading)) and match[0] not in chosen:
                 found.setdefault(match[0], []).append((match[1], position))
+        return self._binding(headings, found)
+
+    def _binding(self, headings: Headings, found: dict[str, list[tuple[int, int]]]) -> Binding:
         columns = {
             field: [position for _, position in sorted(ranked)[: None if field in JOINED else 1]]
             for field, ranked in found.items()
@@ -86,7 +89,7 @@ class Layout:
 
     def _match(self, heading: str) -> tuple[str, int] | None:
         """The field, and how good a name for it the heading is: lower is better."""
-        name = squash(heading)
+        name = squash(heading.removeprefix("g:"))
         if name in self._names:
             return self._names[name]
         if (number := re.search(r"\d+", name)) and (
@@ -121,6 +124,12 @@ class Layout:
 
 @cache
 def load_layout(name: str) -> Layout:
-    return Layout(
-        tomllib.loads((Path(__file__).parent.parent / "layouts" / f"{name}.toml").read_text("utf-8"))
-    )
+    return Layout(layout_data(name))
+
+
+@cache
+def layout_data(name: str) -> dict[str, Any]:
+    data = tomllib.loads((Path(__file__).parent.parent / "layouts" / f"{name}.toml").read_text("utf-8"))
+    base = layout_data(data["extends"]) if "extends" in data else {"columns": {}}
+    # Its own fields come first, and so win a heading that both list.
+    return base | data | {"columns": data["columns"] | base["columns"] | data["columns"]}

@@ -32,7 +32,8 @@ def _sheet(kind: str, items: Items, source: Source) -> Sheet:
 
 def _records(items: Items, source: Source) -> Iterator[Record]:
     for number, item in enumerate(items(source), 1):
-        variants = next((item.pop(name) for name in VARIANT_LISTS if _is_list_of_objects(item.get(name))), [])
+        lists = (item.pop(name) for name in VARIANT_LISTS if _is_list_of_objects(item.get(name)))
+        variants: list[Item] = next(lists, [])
         cells = _flat(item)
         for own in [cells | _variant_cells(variant) | {GROUP: number} for variant in variants] or [cells]:
             yield f"item {number}", tuple(own), list(own.values())

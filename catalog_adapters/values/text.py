@@ -2,8 +2,9 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Iterable
-from urllib.parse import urljoin
+from urllib.parse import quote, urljoin
 
 SEVERAL = "\x1f"
 """Joins the values of a field that came from several columns or from a JSON list."""
@@ -20,20 +21,19 @@ WEB_ADDRESS = re.compile(r"https?://[^\s/?#\\]+(?:[/?#][^\x00-\x1f]*)?", re.I)
 
 def line(text: str, limit: int = MAX_LINE) -> str:
     """One line of text. Platforms escape their titles for HTML."""
-    if "&" in text:
-        text = ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    text = _unescaped(text)
     if not text.isprintable() or "  " in text:
         text = " ".join(INVISIBLE.sub("", text).split())
     return text.strip()[:limit]
 
 
-def prose(markup: str) -> str:
+def prose(markup: str, limit: int = MAX_DESCRIPTION) -> str:
     """What a reader would see of a description, which may be HTML, even HTML escaped twice."""
     text = markup[: 20 * MAX_DESCRIPTION].replace(SEVERAL, " ")
     for _ in range(2):
         if ("<" in text or "&" in text) and MARKUP.search(text):
             text = _without_tags(text)
-    return line(text, MAX_DESCRIPTION)
+    return line(text, limit)
 
 
 def _without_tags(markup: str) -> str:
@@ -55,6 +55,13 @@ def _unescaped(text: str) -> str:
 
 def distinct(values: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, map(line, values))))
+
+
+def slug(title: str) -> str:
+    """The part of an address that platforms make from a title."""
+    letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", title.lower()))
+    spaced = "".join(c if unicodedata.category(c)[0] in "LNM" else " " for c in letters)
+    return quote(unicodedata.normalize("NFC", "-".join(spaced.split())))
 
 
 def first_link(text: str) -> str | None:

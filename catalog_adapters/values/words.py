@@ -3,6 +3,7 @@
 import re
 import tomllib
 import unicodedata
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -34,8 +35,14 @@ def words(kind: str) -> frozenset[str]:
     return frozenset(squash(word) or word for word in split(data()[kind]))
 
 
+@lru_cache(maxsize=8192)
 def says(text: str, kind: str) -> bool:
     return len(text) < 60 and (squash(text) or text) in words(kind)
+
+
+def meant(names: Iterable[str]) -> tuple[str, ...]:
+    """Without placeholders such as "Uncategorized"."""
+    return tuple(name for name in names if not says(name, "nothing"))
 
 
 @lru_cache(maxsize=1024)

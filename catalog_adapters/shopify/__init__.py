@@ -1,0 +1,1 @@
+"""Shopify: its CSV export, its JSON, and a live shop."""

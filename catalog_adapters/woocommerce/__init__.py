@@ -1,0 +1,1 @@
+"""WooCommerce: its CSV export, its JSON, and a live shop."""
