@@ -10,12 +10,13 @@ from shopmem.records import Outcome, Query
 class Results:
     query: Query
     outcome: Outcome
-    products: tuple[Product, ...] = ()  # ranked, for any outcome; a miss is never shown as cards
+    products: tuple[
+        Product, ...
+    ] = ()  # ranked; a miss has none, unless the search was asked to fill its list
     subject: str | None = None  # in the catalog's words; only a match has one
     total: int = 0  # products that fit the words and the filters
     dated: bool = False  # whether dates tell these products apart, so that the first may be called new
     relaxed: bool = False  # the words matched but nothing fits the filters, so they were dropped
-    related: tuple[Product, ...] = ()  # near misses that fill the limit when a match has too few; never cards
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,7 +33,8 @@ def command(
         await catalog.start()
         if catalog.index is None:
             raise SyncError(f"There is no catalog to search. {catalog.status().error or 'Run shopmem sync.'}")
-        return results_view(catalog.index.search(Query(" ".join(words)), app.now(), limit), app.now())
+        results = catalog.index.search(Query(" ".join(words)), app.now(), limit, fill=as_json)
+        return results_view(results, app.now())
 
     found = run_with_app(config_path, search)
     if as_json:
@@ -48,7 +49,7 @@ def _print(found: dict[str, Any]) -> None:
         "partial": "Partial match. These are the closest products; no subject is remembered.",
     }
     click.secho(verdicts.get(found["outcome"], "Miss. The shop has nothing like this."), bold=True)
-    for number, product in enumerate(found["products"] if found["outcome"] in verdicts else [], 1):
+    for number, product in enumerate(found["products"], 1):
         click.echo(f"{number:>3}. {product_line(product)}")
 
 

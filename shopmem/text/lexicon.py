@@ -68,3 +68,15 @@ _OPTION_SPELLINGS = (
     "grey,gray",
 )
 OPTION_SPELLINGS = {name: line.split(",") for line in _OPTION_SPELLINGS for name in line.split(",")}
+
+# Everyday things with two English names, mostly British and American. Others belong in a store's aliases.
+_SYNONYMS = (
+    "t-shirt,tee;jumper,sweater;trousers,pants;trainers,sneakers;rucksack,backpack;pyjamas,pajamas;nappy,diaper;"
+    "sofa,couch;fridge,refrigerator;tv,television;bike,bicycle;tyre,tire;grey,gray;colour,color;"
+    "jewellery,jewelry;aluminium,aluminum;moulding,molding;plushie,plush;keyring,keychain;figurine,figure"
+)
+SYNONYMS = {
+    name.replace("-", "").removesuffix("s"): [other for other in group.split(",") if other != name]
+    for group in _SYNONYMS.split(";")
+    for name in group.split(",")
+}

@@ -33,6 +33,7 @@ class Token(NamedTuple):
 class Analyzer:
     def __init__(self, language: str) -> None:
         code = re.split("[-_]", language.lower())[0]
+        self.language = code
         self.stem = inflection_stem(code)
         self.family = family_stem(code)
         self.links = LINKS["en"] | LINKS.get(code, frozenset())

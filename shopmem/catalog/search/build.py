@@ -1,7 +1,7 @@
 """Writes an index folder from a stream of products."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
@@ -23,6 +23,7 @@ LABELS = 300
 NAME_CHARACTERS = 80
 NAME_OPENING = 2
 VOLUMES = 10_000
+DESCRIBED_KINDS = 10
 _GAP = "¦"  # stands between two labels, so that no phrase runs from one into the next
 _WRITER_BYTES = 64_000_000
 
@@ -63,6 +64,8 @@ class _Builder:
         self._label = lru_cache(10_000)(self._text)
         self._category_kinds = lru_cache(10_000)(lambda name: category_kinds(fold(name), self._analyzer))
         self._words: set[str] = set()
+        self._describers: set[str] = set()
+        self._described: defaultdict[str, set[str]] = defaultdict(set)
         self._filled: set[str] = set()
         self._categories: Counter[str] = Counter()
         self._phase_starts: dict[int, float] = {}
@@ -104,6 +107,7 @@ class _Builder:
             "body": body.indexed,
             "kind": " ".join(kind + shelf),
             "shelf": " ".join(shelf),
+            "describer": self._new_describers(title_terms, kind),
             "volume": volume or "",
             "choice": self._choices(product),
             "group": " ".join([text.indexed for text in groups] + ["".join(tag.terms) for tag in tags]),
@@ -116,7 +120,7 @@ class _Builder:
         row += [
             " ".join(kind),
             fields["shelf"],
-            f"{int(product.in_stock is False)} {volume or 0} {len(title_terms)}",
+            f"{int(product.in_stock is False)} {volume or 0} {sum(map(len, title_terms))}",
         ]
         encoded = (" " + " \t ".join(row)).encode()
         return self._document(product, fields, int(volume or 0)), encoded
@@ -169,6 +173,20 @@ class _Builder:
                     if variant.in_stock is not False:
                         choices[f"+{choice}"] = None
         return " ".join(choices)
+
+    def _new_describers(self, terms: list[str], kind: list[str]) -> str:
+        """The words that, with this title, have been said of enough kinds of thing."""
+        if not kind:
+            return ""
+        new = []
+        for term in set(terms) - self._describers:
+            described = self._described[term]
+            described.add(kind[-1])
+            if len(described) == DESCRIBED_KINDS:
+                del self._described[term]
+                new.append(term)
+        self._describers.update(new)
+        return " ".join(new)
 
     def _new_words(self, texts: list[_Text]) -> dict[str, str]:
         unseen = {term for text in texts for term in text.terms} - self._words

@@ -13,7 +13,7 @@ import tantivy
 
 from catalog_adapters import Product, Variant
 
-FORMAT = 1
+FORMAT = 2
 ROWS = "rows"
 FACTS = "facts.json"
 ROW_SIZE_BITS = 20  # a row's address is its offset, then its size
@@ -42,6 +42,7 @@ FIELDS = {
 _KEYS = (
     "kind",  # the words that say what a product is
     "shelf",  # those of them that come from a category
+    "describer",  # a word that titles apply to many kinds of thing, as "cordless" is and "Frieren" is not
     "volume",
     "choice",  # an option's terms, squashed; again after a "+" if such a variant can be bought
     "name",  # whole names, squashed

@@ -49,12 +49,10 @@ class Aliases:
             return
         letters, reached = Letters(folded, self._analyzer), 0
         for at, start in letters.starts.items():
-            for size in self._sizes:
-                if at >= reached and at + size in letters.ends:
-                    if group := self._names.get(letters.text[at : at + size]):
-                        reached = at + size
-                        yield (start, letters.ends[reached]), group
-                        break
+            for end in (at + size for size in self._sizes if at >= reached):
+                if end in letters.ends and (group := self._names.get(letters.text[at:end])):
+                    yield (start, letters.ends[end]), group
+                    reached = end
 
 
 def names_in(reader: Reader, aliases: Aliases, folded: str) -> list[Span]:
@@ -78,15 +76,20 @@ def _whole_names(reader: Reader, folded: str, words: list[Span]) -> Iterator[Spa
             sizes[opening] = [int(entry.partition("|")[2]) for entry in entries]
         for size in sizes[opening]:
             if at + size in letters.ends and reader.has("name", name := letters.text[at : at + size]):
-                end = letters.ends[at + size]
-                # A short name may be spelt by chance, inside a longer word or across two.
-                by_chance = is_short(name) if is_unspaced(name) else size < 6 and " " in folded[start:end]
-                if (start, end) in words or not (
-                    by_chance or (not is_unspaced(name) and {start, end} - edges)
+                span = start, letters.ends[at + size]
+                if span in words or not _is_by_chance(
+                    reader, name, folded[start : span[1]], edges >= {*span}
                 ):
-                    yield start, end
-                elif " " in folded[start:end] and reader.starting("spacing", f"{name}|"):
-                    yield start, end
+                    yield span
+
+
+def _is_by_chance(reader: Reader, name: str, typed: str, on_edges: bool) -> bool:
+    """A short name may be spelt by accident, inside a longer word or across two."""
+    if is_unspaced(name):
+        return is_short(name)
+    if " " in typed and reader.starting("spacing", f"{name}|"):
+        return False
+    return not on_edges or (len(name) < 6 and " " in typed)
 
 
 def _title_phrases(reader: Reader, folded: str, words: list[Span]) -> Iterator[Span]:

@@ -14,6 +14,7 @@ from shopmem.text.terms import Token
 MOST_CHARACTERS = 200
 MOST_WORDS = 20
 MOST_REPAIRS = 3
+RARE = 20_000
 _MEASURE = re.compile(rf"x?(?:[\d.,/]+(?:{'|'.join(UNITS)})?(?:x|by)?)+")
 
 
@@ -108,6 +109,7 @@ def _word(reader: Reader, typed: str, term: str, before: list[Word]) -> Word:
             spelling.add_compounds(reader, word)
         spelling.add_spacings(reader, word)
         spelling.add_relatives(reader, word)
+    spelling.add_synonyms(reader, [word])
     return word
 
 
@@ -116,6 +118,7 @@ def _join_neighbours(reader: Reader, words: list[Word]) -> None:
     for size in (2, 3):
         for at in range(len(words) - size + 1):
             run = words[at : at + size]
+            spelling.add_synonyms(reader, run)
             joined = reader.analyzer.stem("".join(word.typed for word in run))
             if run[0].role != "unit" and joined.isalpha() and reader.has("forward", joined):
                 for word in run:
@@ -123,41 +126,24 @@ def _join_neighbours(reader: Reader, words: list[Word]) -> None:
 
 
 def _repair(reader: Reader, words: list[Word]) -> list[Word]:
-    unknown = [word for word in words if word.role == "word" and not word.frequency() and word.term.isalpha()]
-    for word in [word for word in unknown if not is_unspaced(word.term)][:MOST_REPAIRS]:
+    for word in [word for word in words if _may_be_misspelt(reader, word)][:MOST_REPAIRS]:
         at = words.index(word)
-        if word.frequency() or _respell(reader, [word]):
+        if not _may_be_misspelt(reader, word) or spelling.respell(reader, [word]) or word.is_known:
             continue
         if halves := _halves(reader, word):
             words = [*words[:at], *halves, *words[at + 1 :]]
             continue
         for start, end in ((at - 2, at + 1), (at - 1, at + 2), (at, at + 3), (at - 1, at + 1), (at, at + 2)):
-            if start >= 0 and end <= len(words) and _respell(reader, words[start:end]):
+            if start >= 0 and end <= len(words) and spelling.respell(reader, words[start:end]):
                 break
     return words
 
 
-def _respell(reader: Reader, run: list[Word]) -> bool:
-    """Adds near spellings of one word, or of several run together. Says whether one is a likely slip."""
-    typed = "".join(word.typed for word in run)
-    if len(run) > 1 and not (typed.isalpha() and len(typed) >= 7):
+def _may_be_misspelt(reader: Reader, word: Word) -> bool:
+    """A large catalog has misspellings of its own, so a word that it barely holds may be one too."""
+    if word.role != "word" or not word.term.isalpha() or is_unspaced(word.term):
         return False
-    near = spelling.near_spellings(reader, typed, reader.analyzer.stem(typed))
-    allowed = (
-        0 if len(typed) < 5 else spelling.SLIP if len(typed) < 8 or len(run) > 1 and len(typed) < 8 else 1.2
-    )
-    if len(run) > 1:
-        allowed = min(allowed, 1.0)
-        near = [
-            (cost, terms)
-            for cost, terms in near
-            if cost <= allowed and len("".join(terms)) >= len(typed) - (min(len(w.typed) for w in run) > 2)
-        ]
-    for cost, terms in near[:4]:
-        if cost <= near[0][0] + 0.45:
-            for word in run:
-                word.add(reader, terms, "typo" if cost <= min(allowed, near[0][0]) else "guess")
-    return bool(near) and near[0][0] <= allowed
+    return word.frequency() * RARE < reader.count and all(form.likeness != "typo" for form in word.forms)
 
 
 def _halves(reader: Reader, word: Word) -> list[Word]:

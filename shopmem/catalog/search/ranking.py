@@ -2,31 +2,57 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import attrgetter
 
 from tantivy import DocAddress, Query
 
 from shopmem.catalog.search.layout import FIELDS, Place
 from shopmem.catalog.search.reader import Hit, Reader, any_of
-from shopmem.catalog.search.words import CREDIT, Form, Word
+from shopmem.catalog.search.words import CREDIT, SURE, Form, Word
 from shopmem.text.terms import grams
 
 POOL = 40
 _PLACES = tuple(Place)
 _PLACE_CREDIT = [1.0, 0.85, 0.9, 0.7, 0.6, 0.4]
 _FIELD_BOOST = {"title": 1.0, "label": 0.8, "option": 0.4, "lead": 0.4, "body": 0.2}
-P = dict(pair=0.12, kind=0.12, shelf=0.15, length=0.1, opening=0.03)
+# Holding every word in the title scores 1. These are added, or taken off for a very long title.
+_WORD_ORDER, _KIND, _KIND_TWICE, _SHELF, _OPENING, _LENGTH = 0.12, 0.12, 0.1, 0.1, 0.03, 0.1
+
+Held = dict[Word, tuple[Place, Form]]
 
 
 @dataclass(slots=True)
 class Candidate:
     address: DocAddress
     row: str
-    held: dict[Word, tuple[Place, Form]]
-    score: float
-    is_kind: bool  # its title says that it is the kind of thing asked for
-    on_shelf: bool  # its category does
-    pairs: int  # neighbours in the query that are neighbours here
+    held: Held
+    paired: set[Word]  # the words that stand beside their neighbour in the query
+    kinds: str  # what its title says that it is
+    shelves: str  # what its categories say
+    opens: bool  # its title starts as the query does
     order: tuple[float, int, int]
+
+    def firmly_held(self) -> Held:
+        """Without doubtful forms, unless two other words, or one that stands next to it, bear one out."""
+        sure = {word: found for word, found in self.held.items() if found[1].likeness in SURE}
+        support = sum(word.essential for word in sure)
+        if support >= 2:
+            return self.held
+        return {
+            word: (place, form)
+            for word, (place, form) in self.held.items()
+            if word in sure or (support and word in self.paired and form.likeness != "lookalike")
+        }
+
+    def part(self, place: Place) -> str:
+        return self.row.split("\t")[place]
+
+    def is_a(self, word: Word) -> bool:
+        kind = f" {self.held[word][1].terms[-1]} "
+        return kind in self.kinds or self.is_shelved_as(word)
+
+    def is_shelved_as(self, word: Word) -> bool:
+        return any(f" {form.terms[-1]} " in self.shelves for form in word.forms if form.likeness in SURE)
 
 
 def holding(reader: Reader, word: Word, forms: list[Form], down_to: Place = Place.BODY) -> Query:
@@ -64,34 +90,33 @@ def _boost(word: Word, form: Form, field: str) -> float:
 class Ranker:
     def __init__(self, reader: Reader, words: list[Word], head: Word | None) -> None:
         self._reader = reader
-        total = sum(word.weight for word in words if word.forms) or 1.0
+        known = [word for word in words if word.forms]
+        total = sum(word.weight for word in known)
         self._looks = [
             (word, [(form.needle, form, CREDIT[form.likeness] * word.weight / total) for form in word.forms])
-            for word in words
-            if word.forms
+            for word in known
         ]
-        self._pairs = [
-            [
-                f"{one.needle.rstrip()} {other.needle.lstrip()}"
-                for one in first.forms[:3]
-                for other in second.forms[:3]
-            ]
-            for first, second in pairwise(word for word in words if word.role != "link")
+        neighbours = pairwise(word for word in words if word.role != "link")
+        self._pairs = [(pair, _pair_needles(*pair)) for pair in neighbours]
+        self._kinds = [
+            f" {form.terms[-1]} " for form in (head.forms if head else ()) if form.likeness in SURE
         ]
-        self._kinds = (
-            [f" {form.terms[-1]} " for form in head.forms if form.likeness != "relative"] if head else []
-        )
-        self._openings = tuple(form.needle for form in words[0].forms)
+        self._openings = tuple(" " + form.needle.lstrip() for form in words[0].forms)
+        self._scored: dict[int, Candidate] = {}
 
     def rank(self, hits: list[Hit]) -> list[Candidate]:
         addresses = [address for _, address in hits]
-        rows = self._reader.rows(addresses)
-        return sorted(map(self._candidate, addresses, rows), key=lambda candidate: candidate.order)
+        candidates = []
+        for address, key in zip(addresses, self._reader.row_keys(addresses), strict=True):
+            if key not in self._scored:
+                self._scored[key] = self._score(address, self._reader.row(key))
+            candidates.append(self._scored[key])
+        return sorted(candidates, key=attrgetter("order"))
 
-    def _candidate(self, address: DocAddress, row: str) -> Candidate:
+    def _score(self, address: DocAddress, row: str) -> Candidate:
         row, kinds, shelves, numbers = row.rsplit("\t", 3)
         sold_out, volume, length = map(int, numbers.split())
-        held, score = {}, 0.0
+        held, paired, score = {}, set[Word](), 0.0
         for word, looks in self._looks:
             best = 0.0
             for needle, form, worth in looks:
@@ -100,21 +125,22 @@ class Ranker:
                     if (credit := worth * _PLACE_CREDIT[place]) > best:
                         best, held[word] = credit, (_PLACES[place], form)
             score += best
-        pairs = 0
-        for needles in self._pairs:
+        for pair, needles in self._pairs:
             for needle in needles:
                 if needle in row:
-                    pairs += 1
+                    score += _WORD_ORDER / len(self._pairs)
+                    paired.update(pair)
                     break
-        is_kind = on_shelf = False
+        by_title = by_shelf = False
         for kind in self._kinds:
-            is_kind, on_shelf = is_kind or kind in kinds, on_shelf or kind in shelves
-        score += (
-            P["pair"] * pairs / (len(self._pairs) or 1)
-            + P["kind"] * (is_kind or on_shelf)
-            + P["shelf"] * on_shelf
-        )
-        score += P["opening"] * row.startswith(self._openings) - P["length"] * length / (length + 10)
-        return Candidate(
-            address, row, held, score, is_kind, on_shelf, pairs, (-round(score, 6), sold_out, volume)
-        )
+            by_title, by_shelf = by_title or kind in kinds, by_shelf or kind in shelves
+        opens = row.startswith(self._openings)
+        score += _KIND * (by_title or by_shelf) + _SHELF * by_shelf + _KIND_TWICE * (by_title and by_shelf)
+        score += _OPENING * opens - _LENGTH * length / (length + 50)
+        order = (-round(score, 6), sold_out, volume)
+        return Candidate(address, row, held, paired, kinds, shelves, opens, order)
+
+
+def _pair_needles(first: Word, second: Word) -> list[str]:
+    starts = [form.needle.rstrip() for form in first.forms[:3]]
+    return [f"{start} {form.needle.lstrip()}" for start in starts for form in second.forms[:3]]

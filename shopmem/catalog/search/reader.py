@@ -17,13 +17,15 @@ Hit = tuple[float, DocAddress]
 
 
 def all_of(queries: Iterable[Query]) -> Query:
-    return Query.boolean_query([(Occur.Must, query) for query in queries])
+    return _combined(Occur.Must, list(queries))
 
 
 def any_of(queries: Sequence[Query]) -> Query:
-    return (
-        queries[0] if len(queries) == 1 else Query.boolean_query([(Occur.Should, each) for each in queries])
-    )
+    return _combined(Occur.Should, queries)
+
+
+def _combined(occur: Occur, queries: Sequence[Query]) -> Query:
+    return queries[0] if len(queries) == 1 else Query.boolean_query([(occur, each) for each in queries])
 
 
 def only(query: Query, conditions: Iterable[Query]) -> Query:
@@ -48,6 +50,9 @@ class Reader:
 
     def has(self, field: str, term: str) -> bool:
         return self._searcher.doc_freq(field, term) > 0
+
+    def frequency(self, field: str, term: str) -> int:
+        return self._searcher.doc_freq(field, term)
 
     def starting(self, field: str, prefix: str) -> list[str]:
         return [term for term, _ in self._searcher.terms_with_prefix(field, prefix)]
@@ -77,8 +82,13 @@ class Reader:
         low, high = float("-inf") if low is None else low, float("inf") if high is None else high
         return Query.range_query(self._schema, field, tantivy.FieldType.Float, low, high, closed, closed)
 
-    def best(self, query: Query, limit: int, offset: int = 0) -> list[Hit]:
-        return self._searcher.search(query, limit, count=False, offset=offset).hits
+    def best(self, query: Query, limit: int) -> list[Hit]:
+        return self._searcher.search(query, limit, count=False).hits
+
+    def counted(self, query: Query, limit: int) -> tuple[list[Hit], int]:
+        """The best hits, and how many there are in all."""
+        hits = self.best(query, limit)
+        return hits, len(hits) if len(hits) < limit else self.total(query)
 
     def ordered(self, query: Query, field: str, limit: int, *, descending: bool) -> list[Hit]:
         order = tantivy.Order.Desc if descending else tantivy.Order.Asc
@@ -88,10 +98,13 @@ class Reader:
         result: Any = self._searcher.search(Query.const_score_query(query, 1), 1)
         return int(result.count)
 
-    def rows(self, addresses: list[DocAddress]) -> list[str]:
-        places: list[Any] = self._searcher.fast_field_values("row", addresses)
-        spans = (divmod(place, 1 << layout.ROW_SIZE_BITS) for place in places)
-        return [self._rows[start : start + size].decode() for start, size in spans]
+    def row_keys(self, addresses: list[DocAddress]) -> list[int]:
+        keys: list[Any] = self._searcher.fast_field_values("row", addresses)
+        return keys
+
+    def row(self, key: int) -> str:
+        start, size = divmod(key, 1 << layout.ROW_SIZE_BITS)
+        return self._rows[start : start + size].decode()
 
     def product(self, address: DocAddress) -> Product:
         return layout.unpack(self._searcher.doc(address)["product"][0])

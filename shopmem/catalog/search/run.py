@@ -16,106 +16,115 @@ from shopmem.catalog.search.selection import Selection
 from shopmem.catalog.search.subject import subject_of
 from shopmem.catalog.search.titles import split_volume
 from shopmem.catalog.search.verdict import Judge
-from shopmem.catalog.search.words import Word
+from shopmem.catalog.search.words import SURE, Word
 from shopmem.records import Query
 from shopmem.text import fold
 
 
-class Search:
-    def __init__(self, reader: Reader, aliases: Aliases, query: Query, now: float, limit: int) -> None:
-        self._reader, self._query, self._limit = reader, query, limit
-        text = fold(query.words[: MOST_CHARACTERS * 2])
-        before, volume, after = split_volume(text) if reader.facts.has_volumes else (text, None, "")
-        if volume and (before + after).strip():
-            text, query = f"{before} {after}", replace(query, refinements=(volume, *query.refinements))
-        self._selection = Selection(reader, query, now)
-        self._words = parse(reader, aliases, text)
-        self._head = head_of(reader, self._words)
+def search(reader: Reader, aliases: Aliases, query: Query, now: float, limit: int, fill: bool) -> Results:
+    text, refinements = fold(query.words[: MOST_CHARACTERS * 2]), query.refinements
+    before, volume, after = split_volume(text) if reader.facts.has_volumes else (text, None, "")
+    if volume and (before + after).strip():
+        text, refinements = f"{before} {after}", (volume, *refinements)
+    words = parse(reader, aliases, text)
+    if not any(word.forms for word in words if word.role != "link"):
+        return Results(query, "miss")
+    selection = Selection(reader, replace(query, refinements=refinements), now)
+    return _Search(reader, query, words, selection, limit).run(fill)
 
-    def run(self) -> Results:
-        reader, words = self._reader, self._words
-        if not any(word.forms for word in words if word.role != "link"):
-            return Results(self._query, "miss")
-        self._ranker, judge = Ranker(reader, words, self._head), Judge(reader, words, self._head)
-        candidates = self._ranker.rank(reader.best(holding_any(reader, words), POOL))
-        witness = judge.witness(candidates)
-        essential = [word for word in words if word.essential]
-        if len(candidates) == POOL and len(essential) > 1 and all(word.forms for word in essential):
-            if not witness or not all(word in witness.held for word in essential):
-                complete = all_of(holding(reader, word, word.forms) for word in essential)
-                witness = judge.witness(self._ranker.rank(reader.best(complete, POOL))) or witness
-        if witness:
-            return self._matched(witness, candidates)
-        return self._unmatched(candidates, [each for each in candidates if judge.is_close(each)])
 
-    def _matched(self, witness: Candidate, candidates: list[Candidate]) -> Results:
-        match, relaxed = self._selection.narrow(self._like(witness))
-        total = self._reader.total(match)
-        page = self._page(match, total)
-        related = (
-            [each.address for each in candidates if each.address not in page]
-            if not self._query.offset
-            else []
+class _Search:
+    def __init__(
+        self, reader: Reader, query: Query, words: list[Word], selection: Selection, limit: int
+    ) -> None:
+        self._reader, self._query, self._words, self._selection, self._limit = (
+            reader,
+            query,
+            words,
+            selection,
+            limit,
         )
+        self._head = head_of(reader, words)
+        self._ranker, self._judge = Ranker(reader, words, self._head), Judge(reader, words, self._head)
+
+    def run(self, fill: bool) -> Results:
+        candidates = self._ranker.rank(self._reader.best(holding_any(self._reader, self._words), POOL))
+        if witness := self._witness(candidates):
+            results = self._matched(witness)
+        elif close := self._judge.closest(candidates):
+            results = self._partial(close)
+        else:
+            results = Results(self._query, "miss")
+        if not fill or len(results.products) == self._limit:
+            return results
+        ranked = results.products + self._load([each.address for each in candidates[: self._limit]])
+        distinct = {product.id: product for product in ranked}
+        return replace(results, products=tuple(distinct.values())[: self._limit])
+
+    def _witness(self, candidates: list[Candidate]) -> Candidate | None:
+        witness = self._judge.witness(candidates)
+        essential = [word for word in self._words if word.essential]
+        if len(candidates) < POOL or (witness and all(word in witness.held for word in essential)):
+            return witness
+        if not essential or not all(word.forms for word in essential):
+            return witness
+        # Products that repeat one rare word may have crowded out those that hold every word.
+        complete = all_of(holding(self._reader, word, word.forms) for word in essential)
+        return self._judge.witness(self._ranker.rank(self._reader.best(complete, POOL))) or witness
+
+    def _matched(self, witness: Candidate) -> Results:
+        match, relaxed = self._selection.narrow(self._like(witness))
+        page, total = self._page(match)
         products = self._load(page)
-        shown = products[page.index(witness.address)] if witness.address in page else None
-        product = shown or self._reader.product(witness.address)
+        product = products[0] if page[:1] == [witness.address] else self._reader.product(witness.address)
         return Results(
             self._query,
             "matched",
             products,
-            subject=subject_of(self._reader.analyzer, self._words, witness, product),
+            subject=subject_of(self._reader, self._words, witness, product),
             total=total,
             dated=self._query.sort == "newest" and self._selection.dated(match),
             relaxed=relaxed,
-            related=self._load(related[: self._limit - len(page)]),
         )
 
-    def _unmatched(self, candidates: list[Candidate], close: list[Candidate]) -> Results:
-        if not close:
-            return Results(
-                self._query, "miss", self._load([each.address for each in candidates[: self._limit]])
-            )
-        query = self._query
-        if (
-            query.in_stock
-            or query.min_price is not None
-            or query.max_price is not None
-            or query.sort != "relevance"
-        ):
+    def _partial(self, close: list[Candidate]) -> Results:
+        query, relaxed = self._query, False
+        if self._selection.is_plain:
+            page, total = [each.address for each in close[query.offset :][: self._limit]], len(close)
+        else:
             match, relaxed = self._selection.narrow(self._like(close[0]))
-            total = self._reader.total(match)
-            return Results(
-                query, "partial", self._load(self._page(match, total)), total=total, relaxed=relaxed
-            )
-        page = [each.address for each in close[query.offset : query.offset + self._limit]]
-        return Results(query, "partial", self._load(page), total=len(close))
+            page, total = self._page(match)
+        return Results(query, "partial", self._load(page), total=total, relaxed=relaxed)
 
-    def _like(self, witness: Candidate) -> Match:
-        """The products that hold the witness's words, in places as telling as it does."""
-        parts = []
-        for word, (place, form) in witness.held.items():
+    def _like(self, example: Candidate) -> Match:
+        """The products that hold the same words as this one, in places as telling."""
+        reader, parts, held = self._reader, [], example.firmly_held()
+        for word, (place, form) in held.items():
             if word.role not in ("link", "unit"):
-                forms = [each for each in word.forms if each is form or each.likeness in ("same", "compound")]
-                parts.append(holding(self._reader, word, forms, max(place, Place.LABEL)))
-        match = all_of(parts)
-        if self._head and witness.on_shelf:
-            # Snowboards, not snowboard boots.
-            return only(match, [self._of_kind(self._head)])
-        return match
+                forms = [each for each in word.forms if each is form or each.likeness in SURE]
+                parts.append(holding(reader, word, forms, max(place, Place.LABEL)))
+        if (head := self._head) in held and self._is_kind_wanted(example, head):
+            return only(all_of(parts), [any_of([reader.term("kind", form.terms[-1]) for form in head.forms])])
+        return all_of(parts)
 
-    def _of_kind(self, head: Word) -> Match:
-        return any_of([self._reader.term("kind", form.terms[-1]) for form in head.forms])
+    def _is_kind_wanted(self, example: Candidate, head: Word) -> bool:
+        """Snowboards are not snowboard boots, and the cheapest drill is no drill bit."""
+        if example.is_shelved_as(head):
+            return True
+        # A title tells the kind less surely than a category, and plain ranking puts that kind first anyway.
+        is_everyday = self._selection.compares and head.is_everyday(
+            example.held[head][1], self._reader.analyzer.language
+        )
+        return is_everyday and example.is_a(head)
 
-    def _page(self, match: Match, total: int) -> list[DocAddress]:
-        start, end = self._query.offset, min(self._query.offset + self._limit, total)
-        if start >= end:
-            return []
+    def _page(self, match: Match) -> tuple[list[DocAddress], int]:
+        """The products to show, and how many there are in all."""
+        start, end = self._query.offset, self._query.offset + self._limit
         if self._query.sort != "relevance":
-            return self._selection.ordered(match, end)[start:]
-        hits = self._reader.best(self._selection.stock_first(match), max(end, POOL))
+            return self._selection.ordered(match, end)[start:], self._reader.total(match)
+        hits, total = self._reader.counted(self._selection.stock_first(match), max(end, POOL))
         ranked = [each.address for each in self._ranker.rank(hits[:POOL])]
-        return (ranked + [address for _, address in hits[POOL:]])[start:end]
+        return (ranked + [address for _, address in hits[POOL:]])[start:end], total
 
     def _load(self, addresses: list[DocAddress]) -> tuple[Product, ...]:
         return tuple(map(self._reader.product, addresses))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from tantivy import DocAddress
+from tantivy import DocAddress, Occur
 from tantivy import Query as Match
 
 from shopmem.catalog.search.build import VOLUMES
@@ -20,6 +20,9 @@ class Selection:
     def __init__(self, reader: Reader, query: Query, now: float) -> None:
         self._reader, self._query, self._now = reader, query, now
         self._sold_out = reader.term("flag", "sold_out")
+        self._has_prices = query.min_price is not None or query.max_price is not None
+        self.compares = self._has_prices or query.sort != "relevance"  # by price or date
+        self.is_plain = not (self.compares or query.in_stock or query.refinements)
 
     def narrow(self, match: Match) -> tuple[Match, bool]:
         """Applies the filters, and says whether any had to be dropped because nothing fits them."""
@@ -31,10 +34,10 @@ class Selection:
         filtered = match
         if self._query.in_stock:
             filtered = without(filtered, self._sold_out)
-            stocked = (self._choice(each, "+") for each in self._query.refinements[:MOST_REFINEMENTS])
-            for refinement, choice in zip(self._query.refinements, stocked, strict=False):
-                filtered = without(filtered, without(self._choice(refinement), choice))
-        if self._query.min_price is not None or self._query.max_price is not None:
+            for refinement in self._query.refinements[:MOST_REFINEMENTS]:
+                gone = without(self._choice(refinement), self._choice(refinement, "+"))
+                filtered = without(filtered, gone)
+        if self._has_prices:
             filtered = only(filtered, [self._priced()])
         if filtered is match or self._reader.best(filtered, 1):
             return filtered, relaxed
@@ -44,17 +47,8 @@ class Selection:
         """Breaks ties in the score."""
         if not self._reader.facts.has_sold_out:
             return match
-        return all_of(
-            [
-                match,
-                any_of(
-                    [
-                        Match.const_score_query(Match.all_query(), 0),
-                        Match.const_score_query(without(Match.all_query(), self._sold_out), 0.001),
-                    ]
-                ),
-            ]
-        )
+        penalty = Match.const_score_query(self._sold_out, -0.001)
+        return Match.boolean_query([(Occur.Must, match), (Occur.Should, penalty)])
 
     def ordered(self, match: Match, limit: int) -> list[DocAddress]:
         """The first products in the order asked for. Among equals, those in stock come first."""

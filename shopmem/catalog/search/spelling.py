@@ -4,9 +4,12 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from shopmem.catalog.search.reader import Reader
-from shopmem.catalog.search.words import Word
+from shopmem.catalog.search.words import Likeness, Word
+from shopmem.text.dictionary import is_common
+from shopmem.text.lexicon import SYNONYMS
 
 SLIP = 0.6  # the cost of an edit that fingers or ears often make; any other costs 1
+_ALLOWED = (0, 0, 0, 0, 0, SLIP, 1, 1.2)  # the cost of a correction that is trusted, by length
 _ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _KEYS = {key: (row, column + row / 3) for row, keys in enumerate(_ROWS) for column, key in enumerate(keys)}
 _SOUND_ALIKE = ("aeiouy", "ckq", "csz", "bv", "mn", "gj", "dt", "fv")
@@ -23,6 +26,12 @@ def add_relatives(reader: Reader, word: Word) -> None:
     for term in reader.starting("forward", prefix):
         if term != word.term and len(term) <= len(root) + 5 and family(term) == root:
             word.add(reader, (term,), "relative")
+
+
+def add_synonyms(reader: Reader, run: list[Word]) -> None:
+    for name in SYNONYMS.get("".join(word.typed for word in run).removesuffix("s"), ()):
+        for word in run:
+            word.add(reader, tuple(reader.analyzer.terms(name)), "synonym")
 
 
 def add_compounds(reader: Reader, word: Word) -> None:
@@ -53,23 +62,51 @@ def splits(reader: Reader, typed: str) -> list[tuple[str, str]]:
     return found
 
 
-def near_spellings(reader: Reader, typed: str, term: str) -> list[tuple[float, tuple[str, ...]]]:
+def respell(reader: Reader, run: list[Word]) -> bool:
+    """Adds near spellings of one word, or of several run together. Says whether one is a likely slip."""
+    typed = "".join(word.typed for word in run)
+    if not typed.isalpha() or len(typed) < (3 if len(run) == 1 else 7):
+        return False
+    is_real = all(is_common(word.typed, reader.analyzer.language) for word in run)
+    if is_real and (len(run) > 1 or run[0].is_known):
+        return False
+    near = _near_spellings(reader, typed, widely=len(run) == 1 and not is_real)
+    allowed = 1.0 if len(run) > 1 else _ALLOWED[min(len(typed), len(_ALLOWED) - 1)]
+    if len(run) > 1:
+        # Leaving out a word of one or two letters is no respelling.
+        shortest = len(typed) - all(len(word.typed) > 2 for word in run)
+        near = [(cost, terms) for cost, terms in near if cost <= allowed and len("".join(terms)) >= shortest]
+    near = [(cost, terms) for cost, terms in near if terms != (run[0].term,)]
+    if not near:
+        return False
+    least = near[0][0]
+    doubt: Likeness = "lookalike" if is_real and len(typed) < 8 else "guess"
+    for cost, terms in near[:4]:
+        if cost <= least + 0.45:
+            likeness: Likeness = "typo" if cost <= min(allowed, least) and not is_real else doubt
+            for word in run:
+                word.add(reader, terms, likeness)
+    return least <= allowed and not is_real
+
+
+def _near_spellings(reader: Reader, typed: str, *, widely: bool) -> list[tuple[float, tuple[str, ...]]]:
     """The catalog's words and names within an edit or two, with the cost of each, cheapest first."""
-    if len(typed) < 3:
-        return []
+    term = reader.analyzer.stem(typed)
     # One edit leaves one half of a word as it was.
     half = min(max((len(term) - 1) // 2, 2), 4)
-    known = {each: (each,) for each in reader.starting("forward", term[: min(half, 3)])}
-    known |= {each[::-1]: (each[::-1],) for each in reader.starting("backward", term[::-1][:half])}
-    names = reader.starting("spacing", term[:half]) if len(term) >= 7 else []
-    choices = {name.partition("|")[0]: tuple(name.split("|")[1:]) for name in names} | known
+    alike = reader.starting("forward", term[: 2 if widely else min(half, 3)])
+    alike += [each[::-1] for each in reader.starting("backward", term[::-1][:half])]
+    spacings = [each.split("|") for each in reader.starting("spacing", term[:half])] if len(term) >= 7 else []
+    names = {name: tuple(terms) for name, *terms in spacings} | {each: (each,) for each in alike}
     edits, costs = 1 if len(typed) < 6 else 2, dict[str, float]()
     for spelling in {typed, term}:
-        for choice, _, _ in process.extract(
-            spelling, list(choices), scorer=OSA.distance, score_cutoff=edits, limit=12
+        for name, _, _ in process.extract(
+            spelling, list(names), scorer=OSA.distance, score_cutoff=edits, limit=8
         ):
-            costs[choice] = min(costs.get(choice, 9), edit_cost(spelling, choice))
-    return sorted((cost, choices[choice]) for choice, cost in costs.items())
+            costs[name] = min(costs.get(name, 9), edit_cost(spelling, name))
+    if widely and len(typed) >= 6:  # left unfinished: "sandpap"
+        costs |= {each: min(costs.get(each, 1), 1) for each in alike if each.startswith(typed)}
+    return sorted((cost, names[name]) for name, cost in costs.items())
 
 
 def edit_cost(typed: str, meant: str) -> float:

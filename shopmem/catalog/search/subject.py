@@ -8,6 +8,7 @@ from shopmem.catalog.search.build import DESCRIPTION_CHARACTERS, TITLE_CHARACTER
 from shopmem.catalog.search.layout import Place
 from shopmem.catalog.search.pages import slug
 from shopmem.catalog.search.ranking import Candidate
+from shopmem.catalog.search.reader import Reader
 from shopmem.catalog.search.titles import split_volume
 from shopmem.catalog.search.words import Form, Word
 from shopmem.text import fold, is_unspaced
@@ -16,27 +17,32 @@ from shopmem.text.terms import WHOLE, Analyzer, Token
 Span = tuple[int, int]
 
 
-def subject_of(analyzer: Analyzer, words: list[Word], witness: Candidate, product: Product) -> str:
-    held = [word for word in words if word in witness.held and word.role != "link"]
-    naming = [word for word in held if not _is_size(word, words) and witness.held[word][0] != Place.OPTION]
-    for wanted, whole_title in ((naming, False), (held, True)):
-        left = [(word, witness.held[word][1]) for word in wanted]
-        parts = []
-        for text, is_title in _sources(product):
-            if not left:
-                break
-            folded = fold(text)
-            tokens = analyzer.tokens(split_volume(folded)[0] if is_title and not whole_title else folded)
-            if not is_title and not whole_title:
-                left = [(word, form) for word, form in left if word.role != "number"]
-            found = _find(left, tokens)
-            left = [(word, form) for word, form in left if word not in found]
-            spans = _merged(sorted(found.values()), folded, analyzer)
-            cuts = [_original(text, folded, span) for span in spans]
-            parts = cuts + parts if text == product.brand else parts + cuts
-        if parts:
-            return " ".join(" ".join(dict.fromkeys(parts)).split())
-    return product.title
+def subject_of(reader: Reader, words: list[Word], witness: Candidate, product: Product) -> str:
+    held = {word: form for word, (_, form) in witness.firmly_held().items() if word.role != "link"}
+    # Neither a size nor a colour, unless it is part of a name: "Blue Lock".
+    is_name = reader.has("name", "".join(dict.fromkeys("".join(form.terms) for form in held.values())))
+    options = "" if is_name else witness.part(Place.OPTION)
+    naming = {
+        word: form for word, form in held.items() if not _is_size(word, words) and form.needle not in options
+    }
+    essential = any(word.essential for word in naming)
+    cuts = _cuts(reader.analyzer, naming if essential else held, product)
+    in_order = dict.fromkeys(cut for _, cut in sorted(cuts, key=lambda each: words.index(each[0])))
+    return " ".join(" ".join(in_order).split()) or product.title
+
+
+def _cuts(analyzer: Analyzer, wanted: dict[Word, Form], product: Product) -> Iterator[tuple[Word, str]]:
+    """Each word, with the stretch of the product's text that holds it and its neighbours."""
+    for text, is_series in _sources(product):
+        folded = fold(text)
+        found = _find(wanted, analyzer.tokens(split_volume(folded)[0] if is_series else folded))
+        for start, end in _merged(sorted(found.values()), folded, analyzer):
+            cut = _original(text, folded, (start, end))
+            yield from ((word, cut) for word, span in found.items() if start <= span[0] < end)
+        # A number that is not in the title's series is a volume or a size.
+        wanted = {word: form for word, form in wanted.items() if word not in found and word.role != "number"}
+        if not wanted:
+            return
 
 
 def _is_size(word: Word, words: list[Word]) -> bool:
@@ -58,11 +64,11 @@ def _sources(product: Product) -> Iterator[tuple[str, bool]]:
     yield slug(product.url or ""), False
 
 
-def _find(wanted: list[tuple[Word, Form]], tokens: list[Token]) -> dict[Word, Span]:
+def _find(wanted: dict[Word, Form], tokens: list[Token]) -> dict[Word, Span]:
     """Where each word is, preferring the place after the word before: the second "dan" of "dan da dan"."""
     found: dict[Word, Span] = {}
     reached = 0
-    for word, form in wanted:
+    for word, form in wanted.items():
         if spans := list(_occurrences(form, tokens)):
             start, end = next((span for span in spans if span[0] >= reached), spans[0])
             if form.likeness == "compound":
@@ -100,12 +106,9 @@ def _merged(spans: list[Span], folded: str, analyzer: Analyzer) -> list[Span]:
 
 def _original(text: str, folded: str, span: Span) -> str:
     """The part of a text that a span of its folded form came from."""
-    if (
-        text.isascii()
-        or fold(text[span[0] : span[1]]) == folded[span[0] : span[1]]
-        and len(text) == len(folded)
-    ):
-        return text[span[0] : span[1]]
+    same_place = text[span[0] : span[1]]
+    if len(text) == len(folded) and fold(same_place) == folded[span[0] : span[1]]:
+        return same_place
 
     def folded_size(size: int) -> int:
         return len(fold(text[:size]))

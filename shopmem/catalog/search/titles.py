@@ -11,7 +11,7 @@ _VOLUME = re.compile(
     r"(?!\s*(?:ml|l|oz|mm|cm|%)\b)|第?(?<!\d)(\d{1,4})\s*[巻卷冊册]"
 )
 _CLAUSE_END = re.compile(
-    rf"(?<![\d\s])\s+(?=(?:{'|'.join(sorted(CLAUSE_OPENERS))})\b(?!-))|\s[-–—|]\s|,\s|\s\("
+    rf"(?<![\d\s.])(?:\s+(?=(?:{'|'.join(sorted(CLAUSE_OPENERS))})\b(?!-))|\s[-–—|]\s|,\s)|\s\("
 )
 _SENTENCE_END = re.compile(
     r"[.!?:;]\s|[\n。！]|\s(?:for|with|para|con|com|pour|avec|fur|mit|that|to|when)\s|สำหรับ"

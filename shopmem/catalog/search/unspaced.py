@@ -78,9 +78,9 @@ def _halves(reader: Reader, word: Word) -> list[Word]:
     if not word.forms:
         for at in range(2, min(len(word.typed) - 1, 16)):
             first, last = word.typed[:at], word.typed[at:]
-            if not is_short(first) and not is_short(last):
+            if not (is_short(first) and is_short(last)):
                 halves = [_word(reader, first), _word(reader, last)]
-                if all(half.forms for half in halves):
+                if all(half.is_known for half in halves):
                     return halves
     return [word]
 
@@ -92,8 +92,8 @@ def _mend(reader: Reader, typed: str) -> Word | None:
         return None
     fields = [field for field in ("title", "label") if field in reader.facts.fields]
     hits = reader.best(any_of([reader.term(field, gram) for field in fields for gram in grams(term)]), 5)
-    nearest = (2 if len(term) < 12 else 3, 0, "")
-    for row in reader.rows([address for _, address in hits]):
+    nearest = (1 if len(term) < 16 else 2, 0, "")
+    for row in map(reader.row, reader.row_keys([address for _, address in hits])):
         text = "\t".join(row.split("\t")[:3])
         if found := fuzz.partial_ratio_alignment(term, text, score_cutoff=70):
             for start in range(max(found.dest_start - 1, 0), found.dest_start + 2):

@@ -1,29 +1,93 @@
-"""Decides whether the shop carries what was asked for."""
+"""Decides whether the shop carries what was asked for.
+
+It does if one product, the witness, both holds the query's words and is about them.
+"""
 
 from shopmem.catalog.search.layout import Place
-from shopmem.catalog.search.ranking import Candidate
+from shopmem.catalog.search.ranking import Candidate, Held
 from shopmem.catalog.search.reader import Reader
 from shopmem.catalog.search.words import Word
+from shopmem.text.terms import WHOLE
+
+COVER = 0.55  # the share of a query's weight that a witness holds at least
+CLOSE_COVER = 0.4
+SHARE_OF_TITLE = 0.2  # words that make up this much of a title are no aside
+MANY_WORDS = 3  # more than come together by chance
+MANY_PRODUCTS = 10
+KIND_SHARE = 0.1  # a word names a kind of thing if it does so in this share of its titles
 
 
 class Judge:
     def __init__(self, reader: Reader, words: list[Word], head: Word | None) -> None:
-        self._reader, self._words, self._head = reader, words, head
+        self._reader, self._head = reader, head
         self._essential = [word for word in words if word.essential]
         self._weight = sum(word.weight for word in words)
 
     def witness(self, candidates: list[Candidate]) -> Candidate | None:
         """The best candidate that is what was asked for, if any is."""
-        return next((each for each in candidates if self._fits(each)), None)
+        return next(filter(self._fits, candidates), None)
 
-    def is_close(self, candidate: Candidate) -> bool:
-        return any(
-            word.essential and place <= Place.LEAD and form.likeness != "guess"
-            for word, (place, form) in candidate.held.items()
-        )
+    def closest(self, candidates: list[Candidate]) -> list[Candidate]:
+        """Those worth showing when there is no witness. A word in common is not enough."""
+        close = list(filter(self._is_close, candidates))
+        complete = [each for each in candidates if len(self._evidence(each)[0]) == len(self._essential)]
+        return close or (complete if len(complete) >= MANY_PRODUCTS else [])
+
+    def _evidence(self, candidate: Candidate) -> tuple[Held, float]:
+        """The essential words that a product holds, and the share of the query's weight that it does."""
+        held = candidate.firmly_held()
+        naming = {word: found for word, found in held.items() if word.essential}
+        if all(place == Place.BODY for place, _ in naming.values()):
+            return {}, 0
+        return naming, sum(word.weight for word in held) / self._weight
 
     def _fits(self, candidate: Candidate) -> bool:
-        held = candidate.held
-        if not self.is_close(candidate) or any(word not in held for word in self._essential):
+        held, cover = self._evidence(candidate)
+        if cover < COVER:
             return False
-        return sum(word.weight for word in held) >= 0.7 * self._weight
+        if len(held) == len(self._essential):
+            return self._is_about(candidate, held)
+        # A word is missing, so the others have to be convincing by themselves.
+        is_kind = any(map(candidate.is_a, held)) or (len(held) >= MANY_WORDS and self._head in held)
+        missing = (word for word in self._essential if word not in held)
+        return len(held) >= 2 and is_kind and all(map(self._only_describes, missing))
+
+    def _is_close(self, candidate: Candidate) -> bool:
+        """The right kind of thing, the right name, or much of a longer query."""
+        held, cover = self._evidence(candidate)
+        if self._head in held and candidate.is_a(self._head):
+            return True
+        return self._holds_a_name(held) or (2 <= len(held) < len(self._essential) and cover >= CLOSE_COVER)
+
+    def _is_about(self, candidate: Candidate, held: Held) -> bool:
+        """Whether the words say what the product is. A paint in the shade Olive Oil is no olive oil."""
+        if self._head in held and candidate.is_a(self._head):
+            return True
+        places = sorted(place for place, _ in held.values())
+        if set(places) == {Place.LABEL} or sum(place < Place.BODY for place in places) >= MANY_WORDS:
+            return True
+        if places[-1] == Place.BODY:
+            return False
+        if candidate.opens or any(map(candidate.is_a, held)) or self._holds_a_name(held):
+            return True
+        letters = sum(len(form.needle.strip()) for _, form in held.values())
+        text = candidate.part(places[0]).partition(WHOLE)[0]
+        return places[0] not in (Place.TITLE_TAIL, Place.OPTION) and letters >= SHARE_OF_TITLE * len(text)
+
+    def _holds_a_name(self, held: Held) -> bool:
+        """A model, brand or invented name, which no product has by chance."""
+        language = self._reader.analyzer.language
+        return any(
+            place <= Place.LABEL and not word.is_everyday(form, language)
+            for word, (place, form) in held.items()
+        )
+
+    def _only_describes(self, word: Word) -> bool:
+        """Whether a product may lack the word and still be the one: "electric" in "electric hammer drill"."""
+        terms = [form.terms[-1] for form in word.forms if form.likeness not in ("guess", "lookalike")]
+        count = self._reader.frequency
+        if word is self._head and any(
+            count("kind", term) > KIND_SHARE * count("title", term) for term in terms
+        ):
+            return False
+        return any(count("describer", term) for term in terms)

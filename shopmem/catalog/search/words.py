@@ -1,16 +1,26 @@
 """The words of a query, each with the forms in which the catalog holds it."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from shopmem.catalog.search.reader import Reader
 from shopmem.text import is_unspaced
+from shopmem.text.dictionary import is_common
 
 Role = Literal["word", "model", "number", "unit", "link"]
-# How a form relates to what was typed. A guess is a near spelling that is as likely another word.
-Likeness = Literal["same", "compound", "relative", "typo", "guess"]
-CREDIT: dict[Likeness, float] = {"same": 1.0, "compound": 0.9, "relative": 0.75, "typo": 0.95, "guess": 0.8}
+Likeness = Literal["same", "typo", "synonym", "compound", "guess", "relative", "lookalike"]
+# How a form relates to what was typed, and what it is worth in the ranking.
+CREDIT: dict[Likeness, float] = {
+    "same": 1.0,
+    "typo": 0.95,  # one likely slip away
+    "synonym": 0.9,
+    "compound": 0.9,  # "Standmixer" for "Mixer"
+    "guess": 0.8,  # further away than a slip
+    "relative": 0.75,  # "lighting" for "light"
+    "lookalike": 0.6,  # near in spelling, but what was typed is a word of its own: "bead" for "bread"
+}
+SURE = ("same", "typo", "synonym", "compound")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,17 +48,28 @@ class Word:
         """Whether it can name a product. Numbers, units and linking words only describe one."""
         return self.role in ("word", "model")
 
+    @property
+    def is_known(self) -> bool:
+        return any(form.likeness in SURE for form in self.forms)
+
+    def is_everyday(self, form: Form, language: str) -> bool:
+        """Whether, read as this form, it is a word of the language and not a name."""
+        return is_common("".join(form.terms) if form.likeness in ("typo", "guess") else self.typed, language)
+
     def add(self, reader: Reader, terms: tuple[str, ...], likeness: Likeness = "same") -> bool:
         """Adds a form if the catalog holds it, and says whether it does."""
-        if any(form.terms == terms for form in self.forms):
-            return True
+        for at, form in enumerate(self.forms):
+            if form.terms == terms:
+                if CREDIT[likeness] > CREDIT[form.likeness]:
+                    self.forms[at] = replace(form, likeness=likeness)
+                return True
         frequencies = reader.frequencies(terms)
         if frequencies:
             self.forms.append(Form(terms, likeness, frequencies, needle(terms)))
         return bool(frequencies)
 
     def frequency(self) -> int:
-        return sum(form.frequency for form in self.forms if form.likeness != "relative")
+        return sum(form.frequency for form in self.forms if form.likeness in SURE)
 
     def weigh(self, products: int) -> None:
         held = min(products, self.frequency() or sum(form.frequency for form in self.forms))
