@@ -15,35 +15,27 @@ export function refused(error, status) {
   return error instanceof Refusal && error.status === status;
 }
 
-/** One store's HTTP API. */
-export class Api {
-  /** @param {Embed} embed */
-  constructor({ server, options }) {
-    this.base = `${server}v1/stores/${encodeURIComponent(options.store ?? "")}`;
-  }
-
-  /**
-   * @param {string} method
-   * @param {string} path
-   * @param {{token?: string, body?: object, stream?: AbortSignal}} request
-   */
-  async call(method, path, { token, body, stream } = {}) {
-    const response = await fetch(this.base + path, {
-      method,
-      headers: {
-        ...(token && { Authorization: `Bearer ${token}` }),
-        ...(body && { "Content-Type": "application/json" }),
-        ...(stream && { Accept: "text/event-stream" }),
-      },
-      body: JSON.stringify(body),
-      credentials: "omit",
-      // So that a click, a withdrawal or an erasure still arrives when the shopper leaves the page.
-      keepalive: !stream && method !== "GET",
-      signal: stream ?? AbortSignal.timeout(15_000),
-    });
-    if (!response.ok) throw new Refusal(response.status);
-    return response;
-  }
+/**
+ * Calls the server. No type is named for the body, which spares a call without a token its CORS preflight.
+ * @param {string} method
+ * @param {string} url
+ * @param {{token?: string, body?: object, stream?: AbortSignal}} details
+ */
+export async function request(method, url, { token, body, stream }) {
+  const response = await fetch(url, {
+    method,
+    headers: {
+      ...(token && { Authorization: `Bearer ${token}` }),
+      ...(stream && { Accept: "text/event-stream" }),
+    },
+    body: JSON.stringify(body),
+    credentials: "omit",
+    // So that a click, a withdrawal or an erasure still arrives when the shopper leaves the page.
+    keepalive: !stream && method !== "GET",
+    signal: stream ?? AbortSignal.timeout(15_000),
+  });
+  if (!response.ok) throw new Refusal(response.status);
+  return response;
 }
 
 /**

@@ -1,7 +1,8 @@
 import { CartRefusal } from "./cart.js";
-import { emit, fill, h, icon, safeUrl } from "./dom.js";
+import { emit, fill, h, icon } from "./dom.js";
 import { put } from "./format.js";
 import { words } from "./locales/en.js";
+import { safeUrl, thumbnail } from "./urls.js";
 
 /** @typedef {import("./panel.js").Context} Context */
 
@@ -34,7 +35,10 @@ export class Card {
     const src = safeUrl(this.product.image);
     const box = h("div", "picture", { onclick: () => this.node.querySelector("a")?.click() });
     const onerror = () => fill(box, icon("bag"));
-    return fill(box, src ? h("img", "", { alt: "", loading: "lazy", onerror, src }) : icon("bag"));
+    return fill(
+      box,
+      src ? h("img", "", { alt: "", loading: "lazy", onerror, src: thumbnail(src) }) : icon("bag"),
+    );
   }
 
   /**
@@ -80,13 +84,7 @@ export class Card {
     );
     fill(this.problem);
     if (this.buyable && in_stock !== false && (!variant || this.context.cart.takes(variant))) {
-      const button = h(
-        "button",
-        "pill solid",
-        { ariaLabel: `${words.add}: ${product.title}` },
-        icon("add"),
-        words.add,
-      );
+      const button = this.#label(h("button"), false);
       button.onclick = () => this.#add(button);
       fill(this.action, button);
     } else {
@@ -110,14 +108,24 @@ export class Card {
     try {
       await cart.add(this.product, this.variant);
       session.count("cart");
-      fill(button, icon("done"), words.added).ariaLabel = `${words.added}: ${this.product.title}`;
-      announce(`${button.ariaLabel}`);
+      announce(`${this.#label(button, true).ariaLabel}`);
     } catch (error) {
       console.warn(error);
-      fill(button, icon("add"), words.add).ariaLabel = `${words.add}: ${this.product.title}`;
+      this.#label(button, false);
       this.#refuse((error instanceof CartRefusal && error.message) || words.notAdded);
     }
     button.ariaDisabled = null;
+  }
+
+  /**
+   * @param {HTMLButtonElement} button
+   * @param {boolean} added
+   */
+  #label(button, added) {
+    const text = added ? words.added : words.add;
+    button.className = added ? "pill added" : "pill solid";
+    button.ariaLabel = `${text}: ${this.product.title}`;
+    return fill(button, icon(added ? "done" : "add"), text);
   }
 
   /** @param {string} reason */

@@ -1,9 +1,13 @@
 import { readTurn, refused } from "./api.js";
 import { Composer } from "./composer.js";
-import { after, emit, fill, h } from "./dom.js";
+import { emit, fill, h, icon } from "./dom.js";
 import { Exchange } from "./exchange.js";
+import { put } from "./format.js";
 import { words } from "./locales/en.js";
+import { Scroller } from "./scroller.js";
 import { Shelf } from "./shelf.js";
+import { after, oneAtATime } from "./timing.js";
+import { pageAddress } from "./urls.js";
 
 const TURN_TIMEOUT = 90_000;
 
@@ -11,8 +15,8 @@ const TURN_TIMEOUT = 90_000;
 export class Conversation {
   /** @type {Exchange[]} */
   #exchanges = [];
-  /** @type {Promise<unknown>} Reads and sends take turns, so an old read never undoes a new reply. */
-  #queue = Promise.resolve();
+  /** Reads and sends take turns, so an old read never undoes a new reply. */
+  #inTurn = oneAtATime();
   #stop = new AbortController();
   #waiting = 0;
   #timer = 0;
@@ -28,6 +32,7 @@ export class Conversation {
     this.suggestions = h("div", "chips suggestions");
     const properties = { role: "region", ariaLabel: words.conversation, tabIndex: 0 };
     this.log = h("div", "scroll log", properties, this.welcome, this.list, this.suggestions);
+    this.scroller = new Scroller(this.log, this.list);
     this.composer = new Composer((text) => !this.#waiting && !!this.send(text));
     this.node = h("div", "view", {}, this.log, this.composer.node);
   }
@@ -35,14 +40,23 @@ export class Conversation {
   /** @param {Shop} shop */
   greet(shop) {
     this.#shop = shop;
-    fill(this.welcome, h("p", "bubble", { dir: "auto" }, shop.greeting));
+    const lifetime = put(words.lifetime, this.context.format.duration(shop.clocks.transcript));
+    const parts = [
+      h("p", "caption", {}, icon("memory"), lifetime),
+      h("p", "bubble", { dir: "auto" }, shop.greeting),
+    ];
+    this.scroller.follow(() => fill(this.welcome, ...parts));
     this.#draw();
   }
 
   /** @param {() => unknown} retry */
   unavailable(retry) {
-    const again = h("button", "pill", { onclick: retry }, words.retry);
-    fill(this.welcome, h("div", "chips", {}, h("p", "problem", {}, words.unavailable), again));
+    const onclick = () => {
+      this.#keepFocus();
+      retry();
+    };
+    const again = h("button", "pill", { onclick }, words.retry);
+    fill(this.welcome, h("div", "outage", {}, h("p", "", {}, words.unavailable), again));
     this.context.announce(words.unavailable);
   }
 
@@ -58,8 +72,7 @@ export class Conversation {
         exchange.finish({ ...said, reply: said.text });
         return exchange;
       });
-      this.#exchanges = [...saved, ...this.#exchanges.filter(({ turn }) => !turn)];
-      this.#draw();
+      this.#keep([...saved, ...this.#exchanges.filter(({ turn }) => !turn)]);
       clearTimeout(this.#timer);
       this.#timer = 0;
       if (memory && saved.length)
@@ -90,9 +103,16 @@ export class Conversation {
     return this.#inTurn(async () => {
       this.unanswered.set();
       await this.context.session.forget();
-      this.#exchanges = [];
-      this.#draw();
+      this.#keep([]);
     });
+  }
+
+  /** @param {Exchange[]} exchanges Once the last reply is gone, so is the copy that was announced. */
+  #keep(exchanges) {
+    const last = this.#exchanges.at(-1);
+    if (last && !exchanges.includes(last)) this.context.announce("");
+    this.#exchanges = exchanges;
+    this.#draw();
   }
 
   /** @param {Exchange} exchange */
@@ -102,7 +122,7 @@ export class Conversation {
     exchange.wait();
     this.#exchanges = [...this.#exchanges.filter((each) => each !== exchange), exchange];
     this.#draw();
-    this.#reveal();
+    this.scroller.rest();
     return this.#inTurn(async () => {
       try {
         this.#answered(exchange, await this.#fetchTurn(exchange, signal));
@@ -122,8 +142,7 @@ export class Conversation {
   async #fetchTurn(exchange, stopped) {
     const { session, embed } = this.context;
     const { id, message } = exchange;
-    // Without the query, which can hold a search, an email address or a campaign's ids.
-    const body = { id, message, locale: embed.locale, page: location.origin + location.pathname };
+    const body = { id, message, locale: embed.locale, page: pageAddress() };
     const stream = AbortSignal.any([stopped, AbortSignal.timeout(TURN_TIMEOUT)]);
     const post = async () => {
       stream.throwIfAborted();
@@ -132,7 +151,7 @@ export class Conversation {
       return session.call("POST", "/chat", { body, stream });
     };
     const response = await post().catch((error) => (refused(error, 401) ? post() : Promise.reject(error)));
-    return readTurn(response, (part) => this.#following(() => exchange.grow(part)));
+    return readTurn(response, (part) => this.scroller.follow(() => exchange.grow(part)));
   }
 
   /**
@@ -141,7 +160,7 @@ export class Conversation {
    */
   #answered(exchange, turn) {
     this.unanswered.set();
-    this.#following(() => exchange.finish(turn));
+    this.scroller.follow(() => exchange.finish(turn));
     // Once and whole: a live region on the stream itself would stutter.
     this.context.announce([turn.reply, ...turn.products.map(({ title }) => title)].join("\n"));
     this.context.session.announce();
@@ -160,7 +179,7 @@ export class Conversation {
       this.#keepFocus();
       this.#ask(exchange);
     };
-    this.#following(() => exchange.fail(reason, retry));
+    this.scroller.follow(() => exchange.fail(reason, retry));
     this.context.announce(reason);
   }
 
@@ -172,7 +191,7 @@ export class Conversation {
       nodes.some((node, at) => node !== this.list.children[at])
     ) {
       fill(this.list, ...nodes);
-      this.#reveal();
+      this.scroller.rest();
     }
     this.composer.wait(this.#waiting > 0);
     const offered = (last ? last.turn : this.#shop)?.suggestions ?? [];
@@ -184,7 +203,7 @@ export class Conversation {
       };
       return h("button", "pill", { onclick, dir: "auto" }, text);
     });
-    this.#following(() => fill(this.suggestions, ...chips));
+    this.scroller.follow(() => fill(this.suggestions, ...chips));
   }
 
   /** Before a pressed button goes. On a touch screen, the text box would raise the keyboard over the reply. */
@@ -192,35 +211,8 @@ export class Conversation {
     (matchMedia("(pointer: coarse)").matches ? this.log : this.composer.input).focus();
   }
 
-  /** Scrolls down as far as it can while the last message stays in view. */
-  #reveal() {
-    this.log.scrollTop = this.#restingPlace();
-  }
-
-  #restingPlace() {
-    const top = this.#exchanges.at(-1)?.node.offsetTop ?? 0;
-    return Math.min(top - 12, this.log.scrollHeight - this.log.clientHeight);
-  }
-
-  /** @param {() => unknown} change Followed by the scroll, unless the shopper has scrolled elsewhere. */
-  #following(change) {
-    const resting = Math.abs(this.log.scrollTop - this.#restingPlace()) < 40;
-    change();
-    if (resting) this.#reveal();
-  }
-
   /** @param {number} milliseconds */
   #expireIn(milliseconds) {
     this.#timer = after(milliseconds + 250, () => this.refresh().catch(console.warn));
-  }
-
-  /**
-   * @template Result
-   * @param {() => Promise<Result>} work
-   */
-  #inTurn(work) {
-    const result = this.#queue.then(work, work);
-    this.#queue = result;
-    return result;
   }
 }

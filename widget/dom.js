@@ -35,6 +35,7 @@ const ICONS = {
   done: "m5 13 4 4L19 7",
   link: "M8 16 16 8M9 8h7v7",
   memory: "M12 3 5 6v6c0 4 3 7.5 7 9 4-1.5 7-5 7-9V6zM12 8v4l2.5 1.5",
+  remove: "M4 7h16M10 4h4M6.5 7l1 13h9l1-13M10.5 11v5m3-5v5",
   send: "M12 19V5m-6 6 6-6 6 6",
 };
 
@@ -67,26 +68,4 @@ export function emit(name, detail) {
   return document.dispatchEvent(
     new CustomEvent(`shopmem:${name}`, { detail, bubbles: true, cancelable: true }),
   );
-}
-
-/**
- * The address if it is safe to link to or load, which `javascript:` and `data:` are not.
- * @param {string | null} url
- */
-export function safeUrl(url, schemes = /^https?:/) {
-  try {
-    const { href } = new URL(url ?? "", location.href);
-    return url && schemes.test(href) ? href : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/**
- * A timer that fires early when asked for more than 24 days, where a plain one would fire at once.
- * @param {() => unknown} action
- * @param {number} milliseconds
- */
-export function after(milliseconds, action) {
-  return setTimeout(action, Math.min(milliseconds, 2 ** 31 - 1));
 }

@@ -1,7 +1,8 @@
 import { Card } from "./card.js";
-import { fill, h, icon, safeUrl } from "./dom.js";
+import { fill, h, icon } from "./dom.js";
 import { put } from "./format.js";
 import { words } from "./locales/en.js";
+import { safeUrl } from "./urls.js";
 
 const CARDS_AT_FIRST = 3;
 

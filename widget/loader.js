@@ -17,8 +17,8 @@
     pt: "Assistente de compras",
   };
   const locale = (options.lang || document.documentElement.lang || navigator.language).replace(/_/g, "-");
-  const wanted = locale.toLowerCase().split("-")[0];
-  const language = labels[wanted] ? wanted : "en";
+  const code = locale.toLowerCase().split("-")[0];
+  const language = labels[code] ? code : "en";
 
   const host = document.createElement("shopmem-chat");
   const root = host.attachShadow({ mode: "open" });
@@ -42,25 +42,51 @@
   sheet.replaceSync("@include loader.css");
   root.adoptedStyleSheets = [sheet];
 
-  const server = new URL(".", script.src).href;
-  const key = `shopmem:${options.store}`;
-  /** @type {Embed} */
-  const embed = { server, key, locale, options, frame, launcher };
-  /** @type {Promise<Shopmem> | undefined} */
-  let panel;
-  let failures = 0;
-
-  function load() {
-    // Browsers remember a failed import, so another try needs another address.
-    panel ??= import(`${server}widget/@version/${language}.js${failures ? `?${failures}` : ""}`).then(
-      (module) => module.start(embed),
-      (error) => {
-        panel = undefined;
+  /**
+   * Makes a request at most once, unless it fails.
+   * @template Result
+   * @param {(failures: number) => Promise<Result>} request
+   */
+  function once(request) {
+    /** @type {Promise<Result> | undefined} */
+    let result;
+    let failures = 0;
+    return () =>
+      (result ??= request(failures).catch((error) => {
+        result = undefined;
         failures++;
         throw error;
-      },
+      }));
+  }
+
+  const server = new URL(".", script.src).href;
+  const api = `${server}v1/stores/${encodeURIComponent(options.store)}`;
+  const key = `shopmem:${options.store}`;
+  const shop = once(async () => {
+    const signal = AbortSignal.timeout(15_000);
+    const response = await fetch(`${api}?locale=${encodeURIComponent(locale)}`, {
+      credentials: "omit",
+      signal,
+    });
+    if (!response.ok) throw new Error(`shopmem: the request failed (${response.status})`);
+    return response.json();
+  });
+  /** @type {Embed} */
+  const embed = { api, key, locale, options, frame, launcher, shop };
+  let wanted = false;
+  /** @type {() => Promise<Shopmem>} */
+  const panel = once(async (failures) => {
+    wanted = true;
+    // Browsers remember a failed import, so another try needs another address.
+    return (await import(`${server}widget/@version/${language}.js${failures ? `?${failures}` : ""}`)).start(
+      embed,
     );
-    return panel;
+  });
+
+  /** The greeting and the panel's code travel together. The panel reports a greeting that fails. */
+  function prepare() {
+    shop().catch(console.warn);
+    return panel();
   }
 
   function engaged() {
@@ -72,22 +98,25 @@
   }
 
   window.shopmem = {
-    open: async () => (await load()).open(),
-    close: async () => (await panel)?.close(),
-    send: async (text) => (await load()).send(text),
-    forget: async () => (await load()).forget(),
+    open: async () => (await prepare()).open(),
+    async close() {
+      if (wanted) await (await panel()).close();
+    },
+    send: async (text) => (await prepare()).send(text),
+    forget: async () => (await panel()).forget(),
     async consent(granted) {
       embed.granted = granted === true;
-      if (panel || engaged()) await (await load()).consent(granted);
+      if (wanted || engaged()) await (await panel()).consent(granted);
     },
   };
-  launcher.onclick = window.shopmem.open;
+  launcher.onpointerdown = () => prepare().catch(console.warn);
+  launcher.onclick = () => window.shopmem?.open().catch(console.warn);
 
   function mount() {
     // Outside the body, where a theme's transforms and page transitions cannot move or remove it.
     document.documentElement.append(host);
     // A shopper who has a session needs the panel's code to follow consent and drop the token on time.
-    if (engaged()) load();
+    if (engaged()) panel().catch(console.warn);
     document.dispatchEvent(new CustomEvent("shopmem:ready", { bubbles: true }));
   }
   if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", mount);

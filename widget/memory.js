@@ -1,11 +1,19 @@
-import { fill, h, iconButton, safeUrl } from "./dom.js";
+import { refused } from "./api.js";
+import { fill, h } from "./dom.js";
+import { beingEdited, factEditor, factName } from "./fact.js";
 import { put } from "./format.js";
 import { words } from "./locales/en.js";
+import { after, oneAtATime } from "./timing.js";
+import { safeUrl } from "./urls.js";
+
+/** @typedef {() => Promise<Memory | undefined>} Change Resolves to what the server holds afterwards. */
 
 /** Shows what the server holds about the shopper and until when, and lets them change or erase it. */
 export class MemoryView {
   /** @type {Shop | undefined} */
   shop;
+  #inTurn = oneAtATime();
+  #timer = 0;
 
   /**
    * @param {import("./panel.js").Context} context
@@ -17,44 +25,58 @@ export class MemoryView {
     this.body = h("div", "memory");
     this.notice = h("p");
     const properties = { role: "region", ariaLabel: words.memory, tabIndex: 0, hidden: true };
-    this.node = h("div", "scroll", properties, this.notice, this.body);
+    this.node = h("div", "scroll", properties, this.body, this.notice);
+  }
+
+  async refresh() {
+    try {
+      this.#draw(await this.#inTurn(() => this.context.session.memory()));
+    } catch (error) {
+      console.warn(error);
+      this.#tell(words.unavailable, "problem");
+    }
   }
 
   /**
-   * Makes a change, if given one, and then draws what the server says is true.
-   * @param {() => Promise<unknown>} [change]
-   * @param {string} [success]
+   * Whether or not it goes through, what is drawn next is what the server says is true.
+   * @param {Change} change
    */
-  async refresh(change, success = "") {
-    let [notice, failed] = [success, false];
-    const fail = (/** @type {unknown} */ error) => {
+  async #apply(change, success = "") {
+    try {
+      this.#draw(await this.#inTurn(change));
+      this.#tell(success);
+    } catch (error) {
       console.warn(error);
-      [notice, failed] = [change ? words.notSaved : words.unavailable, true];
-    };
-    await change?.().catch(fail);
-    await this.context.session.memory().then((memory) => this.#draw(memory), fail);
-    if (!change && !failed) return;
-    fill(this.notice, notice).className = failed ? "notice problem" : "notice";
-    if (notice) this.node.scrollTop = 0;
-    this.context.announce(notice);
+      await this.refresh();
+      this.#tell(refused(error, 422) ? words.notKept : words.notSaved, "problem");
+    }
+  }
+
+  /** @param {string} text A problem stays on screen; a success goes by itself. */
+  #tell(text, kind = "") {
+    fill(this.notice, text).className = `notice ${kind}`;
+    this.context.announce(text);
+    clearTimeout(this.#timer);
+    if (!kind) this.#timer = after(6000, () => fill(this.notice));
   }
 
   /** @param {Memory | undefined} memory */
   #draw(memory) {
     const { shop, body } = this;
-    if (!shop) return;
+    if (!shop || (memory && beingEdited(body))) return;
     const focused = body.querySelector(":focus")?.id;
     const privacy = safeUrl(shop.privacy_url);
-    const onclick = () => this.refresh(this.forget, words.forgotten);
+    const onclick = () => this.#apply(() => this.forget().then(() => undefined), words.forgotten);
     fill(
       body,
-      this.#switches(shop, memory),
+      h("div", "box", {}, this.#remember(shop, memory)),
+      memory?.remember && shop.memory === "layered" && this.#facts(shop, memory),
       memory ? this.#held(shop, memory) : h("p", "box empty", {}, words.nothing),
       memory && h("button", "pill danger", { id: "forget", onclick }, words.forget),
       privacy && h("a", "", { id: "privacy", href: privacy }, words.privacy),
     );
     /** @type {HTMLElement | null} */
-    const same = body.querySelector(`[id="${focused}"]`);
+    const same = body.querySelector(`[id="${CSS.escape(focused ?? "")}"]`);
     if (focused) (same ?? this.node).focus();
   }
 
@@ -62,25 +84,50 @@ export class MemoryView {
    * @param {Shop} shop
    * @param {Memory | undefined} memory
    */
-  #switches(shop, memory) {
+  #remember(shop, memory) {
     const { session, format } = this.context;
-    const lifetime = format.duration(shop.clocks.session);
     const checked = memory?.remember ?? session.wanted;
     const disabled = !checked && !session.consent.allows;
-    const why = disabled ? words.noConsent : checked ? put(words.rememberOn, lifetime) : words.rememberOff;
+    const on = put(words.rememberOn, format.duration(shop.clocks.session));
+    const why = disabled ? words.noConsent : checked ? on : words.rememberOff;
+    return this.#switch(words.remember, why, { id: "remember", checked, disabled }, () =>
+      session.choose(!checked),
+    );
+  }
+
+  /**
+   * @param {Shop} shop
+   * @param {Memory} memory
+   */
+  #facts(shop, { facts, facts_expire_at, keep_facts }) {
+    const { session, format } = this.context;
+    const why = put(words.keepFactsWhy, format.duration(shop.clocks.session));
+    const keep = this.#switch(words.keepFacts, why, { id: "keep", checked: keep_facts }, () =>
+      session.memory({ keep_facts: !keep_facts }),
+    );
+    const entries = Object.entries(facts).map(([key, value]) => {
+      const editor = factEditor(key, value, (corrected) =>
+        this.#apply(() => session.memory({ facts: { [key]: corrected } }), words.saved),
+      );
+      return entry(factName(key), editor, this.#until(facts_expire_at[key]), "long");
+    });
+    return h("div", "box", {}, keep, entries.length > 0 && h("dl", "", {}, ...entries));
+  }
+
+  /**
+   * @param {Shop} shop
+   * @param {Memory} memory
+   */
+  #held(shop, { subject, transcript, summary, reference }) {
     return h(
-      "div",
+      "dl",
       "box",
       {},
-      this.#switch(words.remember, why, { id: "remember", checked, disabled }, (on) => session.choose(on)),
-      shop.memory === "layered" &&
-        memory &&
-        this.#switch(
-          words.keepFacts,
-          put(words.keepFactsWhy, lifetime),
-          { id: "keep", checked: checked && memory.keep_facts, disabled: !checked },
-          (keep_facts) => session.memory({ keep_facts }),
-        ),
+      entry(words.subject, subject?.text ?? words.none, this.#until(subject?.expires_at)),
+      entry(words.messages, `${transcript.length || words.none}`, this.#until(transcript.at(-1)?.expires_at)),
+      summary && entry(words.summary, summary.text, this.#until(summary.expires_at), "long"),
+      entry(words.record, "", put(words.recordWhy, this.context.format.duration(shop.clocks.anonymise))),
+      entry(words.reference, h("code", "", {}, reference), words.referenceWhy),
     );
   }
 
@@ -88,60 +135,21 @@ export class MemoryView {
    * @param {string} label
    * @param {string} why
    * @param {Partial<HTMLInputElement>} state
-   * @param {(on: boolean) => Promise<unknown>} change
+   * @param {Change} toggle
    */
-  #switch(label, why, state, change) {
+  #switch(label, why, state, toggle) {
     const input = h("input", "", { type: "checkbox", role: "switch", ...state });
-    input.onchange = () => {
+    input.onclick = (event) => {
       // It moves only once the server agrees.
-      const on = input.checked;
-      input.checked = !on;
-      this.refresh(() => change(on));
+      event.preventDefault();
+      this.#apply(toggle);
     };
     return h("label", "row", {}, h("span", "", {}, h("b", "", {}, label), h("small", "", {}, why)), input);
   }
 
-  /**
-   * @param {Shop} shop
-   * @param {Memory} memory
-   */
-  #held(shop, { subject, transcript, facts, keep_facts, expires_at, reference }) {
-    const { format } = this.context;
-    const until = (/** @type {string | undefined} */ end) => end && put(words.until, format.date(end));
-    const chatEnds = until(transcript.at(-1)?.expires_at);
-    const chat = shop.memory === "layered" && chatEnds ? `${chatEnds} · ${words.earlier}` : chatEnds;
-    return h(
-      "dl",
-      "box",
-      {},
-      entry(words.subject, subject?.text ?? words.none, until(subject?.expires_at)),
-      entry(words.messages, transcript.length ? `${transcript.length}` : words.none, chat),
-      ...Object.entries(facts).map(([key, value], index) =>
-        entry(
-          key.replaceAll("_", " "),
-          this.#fact(key, value, index),
-          keep_facts ? until(expires_at) : chatEnds,
-        ),
-      ),
-      entry(words.record, "", put(words.recordWhy, format.duration(shop.clocks.anonymise))),
-      entry(words.reference, h("code", "", {}, reference), words.referenceWhy),
-    );
-  }
-
-  /**
-   * @param {string} key
-   * @param {string} value
-   * @param {number} index
-   */
-  #fact(key, value, index) {
-    /** @param {string | null} corrected */
-    const save = (corrected) =>
-      this.refresh(() => this.context.session.memory({ facts: { [key]: corrected } }), words.saved);
-    const input = h("input", "", { id: `fact${index}`, value, ariaLabel: key, dir: "auto", maxLength: 200 });
-    input.onchange = () => save(input.value.trim() || null);
-    const remove = iconButton("close", put(words.remove, key), () => save(null));
-    remove.id = `remove${index}`;
-    return h("span", "fact", {}, input, remove);
+  /** @param {string | undefined} end */
+  #until(end) {
+    return end && put(words.until, this.context.format.date(end));
   }
 }
 
@@ -150,10 +158,10 @@ export class MemoryView {
  * @param {Node | string} value
  * @param {string | undefined} note
  */
-function entry(name, value, note) {
+function entry(name, value, note, kind = "") {
   return h(
     "div",
-    "entry",
+    `entry ${kind}`,
     {},
     h("dt", "", {}, name),
     value && h("dd", "value", { dir: "auto" }, value),

@@ -14,7 +14,7 @@ import { Shelf } from "./shelf.js";
  * @property {Session} session
  * @property {Cart} cart
  * @property {Format} format
- * @property {(text: string) => void} announce Has a screen reader say it.
+ * @property {(text: string) => void} announce Has a screen reader say it. An empty text clears the last one.
  */
 
 /**
@@ -116,24 +116,20 @@ class Panel {
   async #load() {
     if (!this.dialog.open) return;
     try {
-      await Promise.all([this.memory.shop || this.#meetShop(), this.conversation.refresh()]);
-      if (this.memory.shop) this.conversation.greet(this.memory.shop);
+      const [shop] = await Promise.all([this.#meetShop(), this.conversation.refresh()]);
+      this.conversation.greet(shop);
       if (!this.memory.node.hidden) await this.memory.refresh();
     } catch (error) {
       console.warn(`shopmem: is the server up, and ${location.origin} in this store's origins?`, error);
-      this.conversation.unavailable(() => {
-        this.conversation.log.focus();
-        this.#load();
-      });
+      this.conversation.unavailable(() => this.#load());
     }
   }
 
   async #meetShop() {
-    const response = await this.session.api.call("GET", `?locale=${encodeURIComponent(this.embed.locale)}`);
-    /** @type {Shop} */
-    const shop = await response.json();
+    const shop = await this.embed.shop();
     this.memory.shop = shop;
     if (this.memory.node.hidden) fill(this.title, shop.name);
+    return shop;
   }
 
   /** @param {"chat" | "memory"} view */

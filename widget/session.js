@@ -1,7 +1,8 @@
-import { Api, refused } from "./api.js";
+import { refused, request } from "./api.js";
 import { Consent } from "./consent.js";
-import { after, emit } from "./dom.js";
+import { emit } from "./dom.js";
 import { Shelf } from "./shelf.js";
+import { after, oneAtATime } from "./timing.js";
 
 /**
  * The shopper's token and all that is done with it. With consent it is kept for every tab until the
@@ -9,13 +10,12 @@ import { Shelf } from "./shelf.js";
  */
 export class Session extends EventTarget {
   #timer = 0;
-  /** @type {Promise<unknown>} */
-  #settling = Promise.resolve();
+  #inTurn = oneAtATime();
 
   /** @param {Embed} embed */
   constructor(embed) {
     super();
-    this.api = new Api(embed);
+    this.api = embed.api;
     this.shared = new Shelf("localStorage", embed.key);
     this.own = new Shelf("sessionStorage", embed.key);
     this.declined = new Shelf("localStorage", `${embed.key}:declined`);
@@ -51,7 +51,7 @@ export class Session extends EventTarget {
   async ensure() {
     await this.followConsent();
     if (this.pass) return;
-    const response = await this.api.call("POST", "/sessions", { body: { remember: this.wanted } });
+    const response = await request("POST", `${this.api}/sessions`, { body: { remember: this.wanted } });
     const opened = await response.json();
     this.#keep(opened.token, opened);
   }
@@ -60,12 +60,12 @@ export class Session extends EventTarget {
    * Calls the API with the token, and drops a token that the server no longer knows.
    * @param {string} method
    * @param {string} path
-   * @param {{body?: object, stream?: AbortSignal}} [request]
+   * @param {{body?: object, stream?: AbortSignal}} [details]
    */
-  async call(method, path, request) {
+  async call(method, path, details) {
     const token = this.pass?.token;
     try {
-      return await this.api.call(method, path, { ...request, token });
+      return await request(method, this.api + path, { ...details, token });
     } catch (error) {
       if (refused(error, 401)) this.#drop(token);
       throw error;
@@ -93,14 +93,14 @@ export class Session extends EventTarget {
   }
 
   /** @param {boolean} remember The shopper's own switch, which outlasts the session. */
-  async choose(remember) {
+  choose(remember) {
     this.declined.set(!remember);
-    await this.memory({ remember });
+    return this.memory({ remember });
   }
 
   /** Brings the session in line with consent, one change at a time. */
   followConsent() {
-    const settle = async () => {
+    return this.#inTurn(async () => {
       await this.consent.ready;
       const { pass, consent } = this;
       const withdrawn = pass?.remember && (consent.answer === "no" || this.declined.get());
@@ -108,9 +108,7 @@ export class Session extends EventTarget {
       const given = pass && !this.shared.get() && consent.answer === "yes" && this.wanted;
       if (withdrawn || given) await this.memory({ remember: !withdrawn });
       this.dispatchEvent(new Event("consent"));
-    };
-    this.#settling = this.#settling.then(settle, settle);
-    return this.#settling;
+    });
   }
 
   async forget() {

@@ -43,6 +43,8 @@ interface Memory {
   transcript: Said[];
   subject: { text: string; expires_at: string } | null;
   facts: Record<string, string>;
+  facts_expire_at: Record<string, string>;
+  summary: { text: string; expires_at: string } | null;
   reference: string;
   remember: boolean;
   keep_facts: boolean;
@@ -72,7 +74,9 @@ interface Pass {
 
 /** What the loader hands to the panel. A cached loader may meet a newer panel, so only add to it. */
 interface Embed {
-  server: string;
+  /** The address of this store's routes. */
+  api: string;
+  shop(): Promise<Shop>;
   /** The prefix of this store's keys in the browser's storage. */
   key: string;
   locale: string;
@@ -109,6 +113,5 @@ interface Window {
   jQuery?(target: Element): { trigger(event: string): void };
   wp_has_consent?(category: string): boolean;
   wp_consent_type?: string;
-  wp_fallback_consent_type?: string;
   waitfor_consent_hook?: unknown;
 }

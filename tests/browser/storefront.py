@@ -66,7 +66,7 @@ class Tab:
         page.on("request", lambda request: self.requests.append(request))
         page.on("pageerror", lambda error: self.errors.append(error))
         self.launcher, self.dialog = page.locator("#launcher"), page.locator("shopmem-chat dialog")
-        self.box, self.log = page.locator("shopmem-chat textarea"), page.locator(".log")
+        self.box, self.log = page.locator(".composer textarea"), page.locator(".log")
         self.mine, self.cards = page.locator(".mine"), page.locator(".card")
         self.replies = page.locator(".exchanges .bubble:not(.mine)")
         self.status = page.locator("shopmem-chat [role=status]")
@@ -74,6 +74,12 @@ class Tab:
     def go(self, url):
         self.page.goto(url)
         self.launcher.wait_for(state="attached")
+        return self
+
+    def reload(self):
+        """For a shopper with a session. Waits until the panel has started and done what it does unasked."""
+        self.page.reload()
+        self.dialog.wait_for(state="attached")
         return self
 
     def another(self):

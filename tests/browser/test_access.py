@@ -16,13 +16,15 @@ def violations(tab):
     return [(each["id"], [node["html"] for node in each["nodes"]]) for each in found]
 
 
-@pytest.mark.parametrize(("scheme", "device"), [("light", {}), ("dark", {}), ("dark", PHONE)])
-def test_axe_finds_nothing_closed_open_or_in_the_memory_view(visit, site, scheme, device):
+@pytest.mark.parametrize(
+    ("scheme", "device", "accent"), [("light", {}, ""), ("dark", {}, ""), ("dark", PHONE, "#e8590c")]
+)
+def test_axe_finds_nothing_closed_open_or_in_the_memory_view(visit, site, scheme, device, accent):
     need("axe-core", AXE)
     tab = visit(
         config=with_variants(site),
         device=device | {"color_scheme": scheme},
-        attributes='data-cart="custom" data-accent="#e8590c"',
+        attributes=f'data-cart="custom" data-accent="{accent}"',
     )
     assert violations(tab) == []
     tab.say("Lantern").button("Add: Lantern Shirt").click()

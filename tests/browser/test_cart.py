@@ -34,6 +34,14 @@ def test_a_card_shows_its_image_and_a_placeholder_for_a_broken_one(visit, site):
     expect(tab.cards.filter(has_text="Blue").locator(".picture svg")).to_be_visible()
 
 
+def test_a_photo_on_shopifys_cdn_is_asked_for_at_the_size_of_a_card(visit):
+    tab = visit(config={"products": "id,title,price,image\n1,Kite,1,https://cdn.shopify.com/kite.jpg?v=7\n"})
+    tab.page.route("https://cdn.shopify.com/**", lambda route: route.abort())
+    with tab.page.expect_request("https://cdn.shopify.com/**") as photo:
+        tab.say("kite")
+    assert photo.value.url.endswith("/kite.jpg?v=7&width=200")
+
+
 def test_shopify_gets_the_picked_variant_and_never_a_guess(visit, site):
     tab = visit(config=with_variants(site), head=SHOPIFY_ACTIONS).say("Lantern Shirt")
     tab.page.evaluate(

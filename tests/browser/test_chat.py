@@ -82,7 +82,7 @@ def test_the_conversation_and_its_cards_survive_navigation(visit):
     expect(tab.cards).to_have_count(2)
     assert tab.page.evaluate("document.activeElement === document.body")
     tab.button("Close").click()
-    tab.page.reload(wait_until="networkidle")
+    tab.reload()
     expect(tab.dialog).to_be_hidden()
     expect(tab.open().cards).to_have_count(2)
 
@@ -120,11 +120,28 @@ def test_a_message_is_sent_again_only_once(visit):
     assert len(tab.calls("POST", "/chat")) == 2
 
 
-def test_the_server_learns_which_product_is_open_but_not_the_query(visit, site):
-    products = PRODUCTS.replace("https://shop.example", site.url)
-    tab = visit("/products/pikachu-plush?email=a@b.example", config={"products": products})
+@pytest.mark.parametrize(
+    ("path", "private"),
+    [("/products/", "?email=a@b.example#top"), ("/?product=", "&gclid=1"), ("/#/item/", "?q=gift")],
+)
+def test_the_server_learns_which_product_is_open_and_no_more_of_the_address(visit, site, path, private):
+    products = PRODUCTS.replace("https://shop.example/products/", site.url + path)
+    tab = visit(f"{path}pikachu-plush{private}", config={"products": products})
     expect(tab.say("Is this in stock?").cards).to_contain_text(["Pikachu Plush"])
-    assert tab.calls("POST", "/chat")[0].post_data_json["page"] == f"{site.url}/products/pikachu-plush"
+    assert tab.calls("POST", "/chat")[0].post_data_json["page"] == f"{site.url}{path}pikachu-plush"
+
+
+def test_the_log_follows_replies_and_a_smaller_window_unless_the_shopper_has_scrolled_back(visit):
+    tab = visit().say("DAN DA DAN").say("Frieren").say("Hello")
+    expect(tab.replies.last).to_be_in_viewport(ratio=1)
+    tab.page.set_viewport_size({"width": 1200, "height": 520})
+    expect(tab.replies.last).to_be_in_viewport(ratio=1)
+    tab.page.reload()
+    expect(tab.replies.last).to_be_in_viewport(ratio=1)
+    tab.log.evaluate("node => node.scrollTo(0, 0)")
+    tab.box.fill("one\ntwo\nthree")
+    tab.page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    assert tab.log.evaluate("node => node.scrollTop") == 0
 
 
 def test_enter_does_not_send_during_composition_or_with_shift(visit):

@@ -94,8 +94,15 @@ def test_on_a_phone_it_fills_the_screen_and_stays_clear_of_the_keyboard(visit):
     )
     box = tab.box.bounding_box()
     assert 300 < box["y"] + box["height"] <= 400
-    tab.page.reload(wait_until="networkidle")
+    tab.reload()
     expect(tab.dialog).to_be_hidden()
+
+
+def test_dark_mode_follows_the_device(visit):
+    tab = visit().open()
+    expect(tab.dialog).to_have_css("background-color", "rgb(255, 255, 255)")
+    tab.page.emulate_media(color_scheme="dark")
+    expect(tab.dialog).to_have_css("background-color", "rgb(27, 27, 31)")
 
 
 def test_right_to_left_text_runs_right_to_left(visit):

@@ -16,6 +16,16 @@ def test_opening_takes_one_file_and_starts_no_session(visit):
     assert not tab.calls("POST", "/sessions")
     expect(tab.dialog).to_contain_text("Paper Lantern")
     expect(tab.dialog).to_contain_text("Automated assistant")
+    expect(tab.dialog).to_contain_text("Messages are deleted after 24 hours.")
+    assert len(tab.calls("GET", "?locale=en")) == 1
+
+
+def test_the_greeting_does_not_wait_for_the_panels_code(visit):
+    tab = visit()
+    tab.page.route("**/widget/**", lambda route: None)
+    with tab.page.expect_response("**/stores/manga?locale=en") as greeting:
+        tab.launcher.click()
+    assert greeting.value.json()["name"] == "Paper Lantern"
 
 
 def test_a_panel_that_failed_to_load_is_fetched_again(visit):
@@ -80,7 +90,8 @@ def test_every_language_loads_with_the_same_phrases_and_placeholders(visit):
     shapes = tab.page.evaluate(
         """server => Promise.all("en th ja zh es de fr pt".split(" ").map(async language => {
             const {words} = await import(`${server}/widget/any/${language}.js`);
-            return Object.entries(words).map(([key, phrase]) => [key, !!phrase, /{}/.test(phrase)]) }))""",
+            return Object.entries({...words, ...words.facts})
+                .map(([key, phrase]) => [key, !!phrase, /{}/.test(phrase)]) }))""",
         tab.server.url,
     )
     assert len(shapes[0]) > 40

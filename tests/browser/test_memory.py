@@ -93,7 +93,7 @@ def test_the_token_is_dropped_at_the_servers_date_even_if_the_device_clock_is_wr
     assert opened["expires_at"] == tab.on_server().json()["expires_at"]
     tab.button("Close").click()
     tab.page.clock.set_system_time(tab.server.time() + 429 * DAY)
-    tab.page.reload(wait_until="networkidle")
+    tab.reload()
     assert tab.stored("localStorage") == opened
     tab.page.clock.fast_forward(2 * DAY * 1000)
     assert tab.stored("localStorage") is None
@@ -116,7 +116,7 @@ def test_shopify_consent_is_followed_even_with_the_panel_closed(visit):
     expect(tab.dialog.get_by_role("switch")).to_be_checked()
     tab.button("Back").click()
     tab.say("Blue Lock").button("Close").click()
-    tab.page.reload(wait_until="networkidle")
+    tab.reload()
     assert kept_in(tab, "localStorage")["subject"]["text"] == "Blue Lock"
     tab.page.evaluate("choose('no')")
     assert kept_in(tab, "sessionStorage")["subject"] is None
@@ -127,7 +127,7 @@ def test_a_wordpress_banner_that_is_still_loading_neither_allows_nor_erases(visi
     assert not kept_in(tab, "sessionStorage")["remember"]
     tab.page.evaluate("showBanner(), choose('allow')")
     kept_in(tab, "localStorage")
-    tab.say("Blue Lock").page.reload(wait_until="networkidle")
+    tab.say("Blue Lock").reload()
     assert kept_in(tab, "localStorage")["subject"]["text"] == "Blue Lock"
     tab.page.evaluate("localStorage.preferences = 'deny', showBanner()")
     assert kept_in(tab, "sessionStorage")["subject"] is None
