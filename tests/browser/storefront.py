@@ -77,7 +77,7 @@ class Tab:
         return self
 
     def reload(self):
-        """For a shopper with a session. Waits until the panel has started and done what it does unasked."""
+        """For a shopper with a session. Waits until the panel has started."""
         self.page.reload()
         self.dialog.wait_for(state="attached")
         return self

@@ -127,7 +127,7 @@ def test_a_wordpress_banner_that_is_still_loading_neither_allows_nor_erases(visi
     assert not kept_in(tab, "sessionStorage")["remember"]
     tab.page.evaluate("showBanner(), choose('allow')")
     kept_in(tab, "localStorage")
-    tab.say("Blue Lock").reload()
+    tab.say("Blue Lock").reload().say("Hello")  # a message waits for consent to be settled
     assert kept_in(tab, "localStorage")["subject"]["text"] == "Blue Lock"
     tab.page.evaluate("localStorage.preferences = 'deny', showBanner()")
     assert kept_in(tab, "sessionStorage")["subject"] is None
