@@ -1,13 +1,15 @@
 """The adapter protocol, how one is chosen, and the rules that hold for every adapter's products."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, Protocol
+from urllib.parse import quote, unquote
 
 from catalog_adapters.product import Product, Variant
 from catalog_adapters.report import SourceError
 from catalog_adapters.source import Source
-from catalog_adapters.values.text import web_address
+from catalog_adapters.values.text import slug, web_address
 
 ENTRY_POINTS = "shopmem.adapters"
 MAX_PRODUCTS = 1_000_000
@@ -75,12 +77,20 @@ def _checked(products: Iterable[Product], source: Source) -> Iterator[Product]:
         fixes: dict[str, Any] = {
             "id": _unique(product.id, uses),
             "currency": product.currency or source.currency,
-            "url": web_address(product.url, source.shop_url),
+            "url": web_address(_link(product, source.product_url), source.shop_url),
             "image": web_address(product.image, source.shop_url),
             "variants": product.variants or (Variant(),),
         }
         changes = {name: value for name, value in fixes.items() if value != getattr(product, name)}
         yield replace(product, **changes) if changes else product
+
+
+def _link(product: Product, pattern: str | None) -> str | None:
+    if not pattern:
+        return product.url
+    sku = next((variant.sku for variant in product.variants if variant.sku), product.id)
+    parts = {"id": product.id, "sku": sku, "title": product.title, "slug": unquote(slug(product.title))}
+    return re.sub(r"\{(id|sku|title|slug)\}", lambda name: quote(parts[name[1]], safe=""), pattern)
 
 
 def _unique(wanted: str, uses: dict[str, int]) -> str:

@@ -10,6 +10,14 @@ class SourceError(Exception):
     """The source cannot be read. Its text is one line that names the cause and the fix."""
 
 
+class Refused(SourceError):
+    """The server was reached, and did not give what was asked for."""
+
+    def __init__(self, text: str, status: int) -> None:
+        super().__init__(text)
+        self.status = status
+
+
 @dataclass(frozen=True, slots=True)
 class Skipped:
     where: str  # "row 12"

@@ -15,6 +15,7 @@ from catalog_adapters.report import Report, SourceError
 
 MAX_BYTES = 1_000_000_000
 BLOCK = 1 << 16
+WEB_PAGE = re.compile(r"(<\?xml[^>]*>|<!--.*?-->|\s)*+<(!doctype html|html|head|body|meta)\b", re.I | re.S)
 # What spreadsheets and shop software write. Fewer candidates mean fewer wrong guesses on short files.
 ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
@@ -27,15 +28,14 @@ class Source:
     location: str  # a path or an http(s) address
     currency: str | None = None  # for products that state none
     shop_url: str | None = None  # for products that have no link
+    product_url: str | None = None  # a pattern for every link, with {id}, {sku}, {slug} or {title}
     columns: Mapping[str, str] = field(default_factory=dict)  # field: the heading of its column
     decimal_mark: str | None = None
     timezone: str = "UTC"  # for dates that state none
     token: str | None = field(default=None, repr=False)  # for a live shop
     report: Report = field(default_factory=Report, init=False, repr=False)
     cleanup: ExitStack = field(default_factory=ExitStack, init=False, repr=False)  # closed after reading
-    shared: dict[str, Any] = field(
-        default_factory=dict, init=False, repr=False
-    )  # parsed once for all adapters
+    shared: dict[str, Any] = field(default_factory=dict, init=False, repr=False)  # among adapters
 
     @property
     def is_url(self) -> bool:
@@ -82,6 +82,10 @@ class Source:
         """The start of the text, past any blank space."""
         with self.text() as text:
             return text.read(BLOCK).lstrip("\ufeff \t\r\n")
+
+    @property
+    def is_web_page(self) -> bool:
+        return bool(WEB_PAGE.match(self.opening))
 
     @cached_property
     def encoding(self) -> str:

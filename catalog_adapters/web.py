@@ -9,7 +9,7 @@ from typing import Any
 
 import httpx2
 
-from catalog_adapters.report import SourceError
+from catalog_adapters.report import Refused, SourceError
 from catalog_adapters.source import Source
 
 TIMEOUT = 30.0  # for each wait on the network
@@ -29,12 +29,9 @@ ADVICE = {
 }
 
 
-class Refused(SourceError):
-    """The server was reached, and did not give what was asked for."""
-
-    def __init__(self, text: str, status: int) -> None:
-        super().__init__(text)
-        self.status = status
+def pauses() -> Iterator[float]:
+    """Seconds to wait after each failed attempt but the last."""
+    return (FIRST_PAUSE * 2**attempt for attempt in range(ATTEMPTS - 1))
 
 
 class Web:
@@ -99,8 +96,7 @@ class Web:
             ) from None
 
     def _patiently(self, url: str, body: object) -> httpx2.Response:
-        for attempt in range(ATTEMPTS - 1):
-            pause = FIRST_PAUSE * 2**attempt
+        for pause in pauses():
             try:
                 response = self._following(url, body)
             except (httpx2.RemoteProtocolError, httpx2.ReadError):  # a kept connection that the server closed

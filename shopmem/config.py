@@ -123,6 +123,7 @@ class CatalogConfig(Table):
     source: Annotated[str, AfterValidator(_file_or_url)]
     adapter: str | None = None
     columns: dict[str, str] = {}
+    product_url: WebAddress | None = None
     decimal_mark: Literal[".", ","] | None = None
     timezone: str = "UTC"
     sync_every: Duration = HOUR

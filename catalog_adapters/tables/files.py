@@ -19,11 +19,9 @@ def kind_of(source: Source) -> str:
         raise SourceError(f"{source.name} is empty.")
     if source.head.startswith(NOT_CATALOGS) or source.opening.count("\0") > len(source.opening) / 20:
         raise SourceError(f"{source.name} is not a catalog; give a CSV, xlsx, JSON or XML file.")
-    if re.match(
-        r"(<\?xml[^>]*>|<!--.*?-->|\s)*+<(!doctype html|html|head|body|meta)\b", source.opening, re.I | re.S
-    ):
+    if source.is_web_page:
         advice = "give a product export or feed, or the address of an open Shopify or WooCommerce shop"
-        raise SourceError(f"{source.name} is a web page, not a catalog; {advice}.")
+        raise source.shared.get("refusal") or SourceError(f"{source.name} is a web page, not a catalog; {advice}.")
     if re.match(r'\{\s*["}]|\[\s*[\[{\]"]', source.opening):
         return "json"
     return "xml" if re.match(r"<[?!\w]", source.opening) else "text"

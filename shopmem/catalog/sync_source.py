@@ -16,6 +16,7 @@ def source_settings(store: StoreConfig) -> dict[str, Any]:
         "location": store.catalog.source,
         "currency": store.currency,
         "shop_url": store.shop_url,
+        "product_url": store.catalog.product_url,
         "columns": store.catalog.columns,
         "decimal_mark": store.catalog.decimal_mark,
         "timezone": store.catalog.timezone,

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 SOURCE_OPTIONS = (
     click.option("--currency", metavar="CODE", help="For prices that state none, such as USD."),
     click.option("--shop-url", metavar="URL", help="The shop's address, for products that have no link."),
+    click.option("--product-url", metavar="URL", help="A pattern for links, with {id}, {sku} or {slug}."),
     click.option(
         "--column", "columns", metavar="FIELD=HEADING", multiple=True, help="Name a column. Repeatable."
     ),
@@ -38,7 +39,7 @@ def store_table(location: str | None, options: dict[str, Any]) -> dict[str, Any]
     columns = {
         field.strip(): heading for field, _, heading in (pair.partition("=") for pair in options["columns"])
     }
-    catalog = {key: options[key] for key in ("adapter", "decimal_mark", "timezone")}
+    catalog = {key: options[key] for key in ("adapter", "product_url", "decimal_mark", "timezone")}
     return given(
         currency=options["currency"],
         shop_url=options["shop_url"] and with_scheme(options["shop_url"]),
