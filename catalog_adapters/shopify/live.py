@@ -68,7 +68,9 @@ def _items(source: Source, api: "Storefront") -> Iterator[Item]:
         is_repeat = since and page["nodes"] and page["nodes"][-1]["createdAt"] == since
         after, in_window = page["pageInfo"]["endCursor"], in_window + len(page["nodes"])
         if (len(seen) == before and not is_repeat) or (in_window >= WINDOW and is_repeat):
-            raise SourceError(f"{source.name} stops giving new pages after {len(seen):,} products; use an export.")
+            raise SourceError(
+                f"{source.name} stops giving new pages after {len(seen):,} products; use an export."
+            )
         if in_window >= WINDOW:
             after, since, in_window = None, page["nodes"][-1]["createdAt"], 0
 

@@ -43,7 +43,9 @@ class Storefront:
     def __init__(self, source: Source, address: str) -> None:
         token = source.token or ""
         header = (
-            "Shopify-Storefront-Private-Token" if token.startswith("shp") else "X-Shopify-Storefront-Access-Token"
+            "Shopify-Storefront-Private-Token"
+            if token.startswith("shp")
+            else "X-Shopify-Storefront-Access-Token"
         )
         self._web = Web(source, {header: token} if token else None)
         self._url, self._name = f"{address}/api/{VERSION}/graphql.json", source.name

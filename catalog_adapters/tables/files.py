@@ -21,7 +21,9 @@ def kind_of(source: Source) -> str:
         raise SourceError(f"{source.name} is not a catalog; give a CSV, xlsx, JSON or XML file.")
     if source.is_web_page:
         advice = "give a product export or feed, or the address of an open Shopify or WooCommerce shop"
-        raise source.shared.get("refusal") or SourceError(f"{source.name} is a web page, not a catalog; {advice}.")
+        raise source.shared.get("refusal") or SourceError(
+            f"{source.name} is a web page, not a catalog; {advice}."
+        )
     if re.match(r'\{\s*["}]|\[\s*[\[{\]"]', source.opening):
         return "json"
     return "xml" if re.match(r"<[?!\w]", source.opening) else "text"

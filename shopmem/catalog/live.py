@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from shopmem.catalog.index import FORMAT, Index
-from shopmem.catalog.sync import Job, Progress, Synced, run
+from shopmem.catalog.sync import Job, Progress, Synced
+from shopmem.catalog.sync_process import run_in_child
 from shopmem.catalog.sync_state import State, read_state
 from shopmem.config import StoreConfig
 from shopmem.errors import StorageUnavailable, SyncError
@@ -99,12 +100,7 @@ class Catalog:
     async def _import(self, force: bool, progress: Progress) -> Synced:
         first_seen = await self._storage.get(self._store.id, "first_seen")
         job = replace(self._job, now=self._now(), force=force, first_seen=first_seen)
-        if job.is_small():
-            synced = await asyncio.to_thread(run, job, progress)
-        else:
-            from shopmem.catalog.sync_process import run_in_child
-
-            synced = await run_in_child(job, progress)
+        synced = await run_in_child(replace(job, in_background=self.index is not None), progress)
         if synced.first_seen:
             await self._storage.put(self._store.id, "first_seen", synced.first_seen)
         return synced

@@ -8,17 +8,17 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from catalog_adapters import Product, Report, Source, SourceError, read_catalog
-from shopmem.catalog.index import FORMAT, build_index
+from shopmem.catalog.search.build import build_index
+from shopmem.catalog.search.layout import FORMAT
 from shopmem.catalog.sync_source import source_settings
 from shopmem.catalog.sync_state import State, locked, read_state, remove_builds, write_state
-from shopmem.config import StoreConfig
 from shopmem.errors import SyncError
 
-SMALL_FILE = 250_000
-PACKED = (".gz", ".xlsx", ".ods")
+if TYPE_CHECKING:
+    from shopmem.config import StoreConfig
 
 Progress = Callable[[int, int | None], None]
 """Is told how many products are done, and about how many there are."""
@@ -34,10 +34,11 @@ class Job:
     folder: Path
     now: float = 0
     force: bool = False
+    in_background: bool = False  # nobody waits for it, so chat comes first
     first_seen: bytes | None = None
 
     @classmethod
-    def of(cls, store: StoreConfig, folder: Path) -> "Job":
+    def of(cls, store: "StoreConfig", folder: Path) -> "Job":
         return cls(source_settings(store), store.catalog.adapter, store.language, folder)
 
     def file(self) -> os.stat_result | None:
@@ -46,11 +47,6 @@ class Job:
             return Path(self.source["location"]).stat()
         except OSError:
             return None
-
-    def is_small(self) -> bool:
-        """Whether starting a process would take longer than the import. A packed file may hold any amount."""
-        file = self.file()
-        return bool(file and file.st_size <= SMALL_FILE and not self.source["location"].endswith(PACKED))
 
     def fingerprint(self) -> str:
         file = self.file()

@@ -1,9 +1,10 @@
 """A store's config and secrets, as the adapters take them."""
 
 import os
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from shopmem.config import StoreConfig
+if TYPE_CHECKING:
+    from shopmem.config import StoreConfig
 
 
 def secret_name(kind: str, store_id: str) -> str:
@@ -11,7 +12,7 @@ def secret_name(kind: str, store_id: str) -> str:
     return f"SHOPMEM_{kind}_{store_id.upper().replace('-', '_')}"
 
 
-def source_settings(store: StoreConfig) -> dict[str, Any]:
+def source_settings(store: "StoreConfig") -> dict[str, Any]:
     return {
         "location": store.catalog.source,
         "currency": store.currency,

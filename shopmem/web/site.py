@@ -12,7 +12,7 @@ from starlette.routing import BaseRoute, Route
 from shopmem.app import App
 from shopmem.errors import StorageUnavailable
 from shopmem.schedule import Jobs
-from shopmem.web import api, assets
+from shopmem.web import api, assets, webhooks
 from shopmem.web.probe import probe
 from shopmem.web.refusals import Json, Refusal, refusal_for
 
@@ -30,6 +30,7 @@ def build_site(app: App, jobs: Jobs, extra_routes: Sequence[BaseRoute] = ()) -> 
 
     routes = [
         *api.routes(app),
+        *webhooks.routes(app),
         Route("/healthz", health),
         Route("/healthz/stream", probe),
         *assets.routes(),

@@ -1,4 +1,4 @@
-"""Product webhooks from Shopify and WooCommerce. A valid one only asks for a sync; its body is never parsed."""
+"""Product webhooks from Shopify and WooCommerce. A valid one only asks for a sync: its body is not parsed."""
 
 import base64
 import hmac
