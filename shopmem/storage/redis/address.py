@@ -1,0 +1,44 @@
+"""Reads `redis_url`. It may hold a password, so no message quotes it, or what a parser said about it."""
+
+import os
+import re
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import urlsplit
+
+from redis.asyncio.connection import Connection, parse_url
+
+from shopmem.errors import ConfigError
+
+PASSWORD = "SHOPMEM_REDIS_PASSWORD"
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    name: str  # safe to print
+    options: dict[str, Any] = field(repr=False)  # for redis-py
+
+
+def read_address(url: str) -> Address:
+    try:
+        options = _options(url.strip())
+    except (ValueError, TypeError):
+        raise ConfigError(
+            "redis_url is not a Redis address; write it like redis://host:6379/0 (rediss:// for TLS), "
+            f"and put any password in {PASSWORD}."
+        ) from None
+    if password := os.environ.get(PASSWORD):
+        options["password"] = password
+    return Address(options.get("path") or f"{options['host']}:{options.setdefault('port', 6379)}", options)
+
+
+def _options(url: str) -> dict[str, Any]:
+    parts, options = urlsplit(url), dict[str, Any](parse_url(url))
+    # A password with a bare / or # in it would be taken for a host and a port, and then printed.
+    if "@" in parts.path + parts.query + parts.fragment:
+        raise ValueError
+    if not (parts.path if parts.scheme == "unix" else parts.hostname and re.fullmatch(r"/?\d*", parts.path)):
+        raise ValueError
+    known = dict(options)
+    known.pop("connection_class", Connection)(**known)  # refuses unknown options, and opens nothing
+    return options

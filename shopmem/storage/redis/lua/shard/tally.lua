@@ -1,0 +1,4 @@
+#!lua
+--include manifest
+
+add_tallies(args.day, args.tallies)
