@@ -4,6 +4,7 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from shopmem import retention
@@ -76,6 +77,12 @@ async def _open_storage(config: Config) -> Storage:
         config.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise ConfigError(f"Cannot make data_dir {config.data_dir}: {error.strerror}.") from None
+    if config.redis_url:
+        if not find_spec("redis"):
+            raise ConfigError("redis_url needs the redis extra; run: pip install 'shopmem[redis]'")
+        from shopmem.storage.redis import RedisStorage
+
+        return await RedisStorage.open(config.redis_url)
     from shopmem.storage.sqlite import SqliteStorage
 
     return SqliteStorage(config.data_dir / "shopmem.db")

@@ -136,6 +136,9 @@ class Storage(Protocol):
     async def scrub(self) -> None:
         """Clears the bytes of deleted records from the files, as far as the back end can."""
 
+    async def risks(self) -> list[str]:
+        """A sentence for each of the back end's own settings that can lose data, with its fix."""
+
     async def add_run(self, at: float, report: str, keep_since: float) -> None:
         """Appends to the audit trail of reconciles, and drops runs from before `keep_since`."""
 

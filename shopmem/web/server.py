@@ -22,6 +22,7 @@ from shopmem.logs import configure_logs, log
 from shopmem.schedule import Jobs
 from shopmem.times import Now
 from shopmem.web.site import build_site
+from shopmem.web.waiting import wait_for_redis
 
 ExtraRoutes = Callable[[App], Sequence[BaseRoute]]
 
@@ -32,6 +33,7 @@ def serve(
     """Serves until SIGINT or SIGTERM, then lets the turns in flight finish."""
 
     async def main() -> None:
+        await wait_for_redis(config, listener)
         async with open_server(config, now, extra_routes) as (_, server):
             gc.freeze()  # what start-up built lives for good, so collections need not walk it
             log.info("server.started", port=listener.getsockname()[1], stores=list(config.stores))

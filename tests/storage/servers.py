@@ -12,7 +12,6 @@ from redis.retry import Retry
 from tests.support import need
 from tests.support.served import free_port, wait_for
 
-
 EMPTY = '""'
 
 

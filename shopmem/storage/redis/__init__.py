@@ -149,7 +149,13 @@ class RedisStorage:
             raise failed[0]
 
     async def risks(self) -> list[str]:
-        return [risk for node in self._link.nodes() for risk in await files.risks(node)]
+        found = []
+        for node in self._link.nodes():
+            try:
+                found += await files.risks(node)
+            except StorageUnavailable as error:  # a cluster serves on without one of its nodes
+                found.append(str(error))
+        return found
 
     async def add_run(self, at: float, report: str, keep_since: float) -> None:
         await self._link.run("add_run", [keys.RUNS], at, report, keep_since)

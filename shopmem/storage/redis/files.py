@@ -72,11 +72,10 @@ async def scrub(address: Address) -> None:
 
 
 async def risks(address: Address) -> list[str]:
+    info = {}
     async with _node(address, PATIENCE) as node:
-        try:
+        with contextlib.suppress(Forbidden):
             info = await node.ask("INFO")
-        except Forbidden:
-            return []
     found = []
     if info.get("maxmemory") and info.get("maxmemory_policy") != "noeviction":
         found.append("drops live sessions when it is full; set maxmemory-policy to noeviction")

@@ -68,6 +68,9 @@ class SqliteStorage:
     async def scrub(self) -> None:
         await self._db.scrub()
 
+    async def risks(self) -> list[str]:
+        return []
+
     async def add_run(self, at: float, report: str, keep_since: float) -> None:
         def append(db: Connection) -> None:
             db.execute("INSERT INTO runs (at, report) VALUES (?, ?)", (at, report))
