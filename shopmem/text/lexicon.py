@@ -15,10 +15,15 @@ LINKS = {
     "it": _set("il lo la i gli le l un una e di del della da con"),
 }
 UNSPACED_LINKS = _set("ของ และ กับ สำหรับ ที่ แบบ の と や を は が に で 用 的 和 与 與")
+# They shape a question without saying what it is about.
+FUNCTION_WORDS = _set(
+    "am is are was be been do does did have has can could will would may should get i me my we us our you "
+    "your it its this that there if not no any what when where which who how much many about please offer "
+    "ไหม มั้ย ได้ มี ครับ ค่ะ คะ ไม่ です ます ですか ますか 可以 请问 請問"
+)
 
 # What follows one of these in a title says what the product goes with or is made of, not what it is.
 CLAUSE_OPENERS = _set("with w for in by from fits compatible para con com pour avec fur mit aus per")
-PURPOSE_OPENERS = _set("for fits compatible para pour fur")
 # A "faucet kit" is a faucet too.
 COLLECTIVES = _set("kit set pack system assembly combo unit bundle pair lot juego par")
 

@@ -1,5 +1,6 @@
 """Scores the products that tantivy proposes, by which words each holds and where."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from operator import attrgetter
@@ -57,34 +58,29 @@ class Candidate:
 
 def holding(reader: Reader, word: Word, forms: list[Form], down_to: Place = Place.BODY) -> Query:
     """The products that hold a word in one of these forms."""
-    return any_of(
-        [
-            Query.boost_query(reader.phrase(field, form.terms), _boost(word, form, field))
-            for form in forms
-            for field in form.frequencies
-            if FIELDS[field] <= down_to
-        ]
-    )
+    boosts = (each for each in _boosts(word, forms) if FIELDS[each[1]] <= down_to)
+    return any_of([Query.boost_query(reader.phrase(field, terms), boost) for terms, field, boost in boosts])
 
 
 def holding_any(reader: Reader, words: list[Word]) -> Query:
     """Made of plain terms alone, which lets tantivy skip the products that cannot reach the top."""
-    boosts = {
-        (field, gram): _boost(word, form, field) / len(pieces)
-        for word in words
-        if word.role != "link"
-        for form in word.forms
-        for pieces in [[gram for term in form.terms for gram in grams(term)]]
-        for gram in pieces
-        for field in form.frequencies
-    }
+    boosts: dict[tuple[str, str], float] = {}
+    for word in words:
+        for terms, field, boost in _boosts(word, word.forms) if word.role != "link" else ():
+            pieces = [gram for term in terms for gram in grams(term)]
+            for gram in pieces:
+                boosts[field, gram] = boost / len(pieces)
     return any_of([Query.boost_query(reader.term(*key), boost) for key, boost in boosts.items()])
 
 
-def _boost(word: Word, form: Form, field: str) -> float:
-    # A rare form of a common word must not score as a rare word.
-    share = min(1.0, (form.frequency / max(word.frequency(), 1)) ** 0.15)
-    return _FIELD_BOOST[field] * CREDIT[form.likeness] * share * (1.0 if word.essential else 0.7)
+def _boosts(word: Word, forms: list[Form]) -> Iterator[tuple[tuple[str, ...], str, float]]:
+    frequency = max(word.frequency(), 1)
+    for form in forms:
+        # A rare form of a common word must not score as a rare word.
+        share = min(1.0, (form.frequency / frequency) ** 0.15)
+        boost = CREDIT[form.likeness] * share * (1.0 if word.essential else 0.7)
+        for field in form.frequencies:
+            yield form.terms, field, boost * _FIELD_BOOST[field]
 
 
 class Ranker:

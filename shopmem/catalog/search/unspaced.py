@@ -34,7 +34,7 @@ def split_run(reader: Reader, run: str) -> list[Word]:
 
 def _longest_first(reader: Reader, pieces: list[str]) -> list[Word]:
     naming = [field for field in reader.facts.fields if field != "body"]
-    words, start = [], 0
+    words, start = list[Word](), 0
     while start < len(pieces):
         end = _reach(reader, pieces, start, naming)
         if is_short("".join(pieces[start:end])):

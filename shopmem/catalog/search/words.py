@@ -1,8 +1,8 @@
 """The words of a query, each with the forms in which the catalog holds it."""
 
 import math
-from dataclasses import dataclass, field, replace
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 from shopmem.catalog.search.reader import Reader
 from shopmem.text import is_unspaced
@@ -23,16 +23,12 @@ CREDIT: dict[Likeness, float] = {
 SURE = ("same", "typo", "synonym", "compound")
 
 
-@dataclass(frozen=True, slots=True)
-class Form:
+class Form(NamedTuple):
     terms: tuple[str, ...]
     likeness: Likeness
     frequencies: dict[str, int]  # products, by field
+    frequency: int  # the highest of those
     needle: str  # what to look for in a row
-
-    @property
-    def frequency(self) -> int:
-        return max(self.frequencies.values())
 
 
 @dataclass(slots=True, eq=False)
@@ -61,11 +57,11 @@ class Word:
         for at, form in enumerate(self.forms):
             if form.terms == terms:
                 if CREDIT[likeness] > CREDIT[form.likeness]:
-                    self.forms[at] = replace(form, likeness=likeness)
+                    self.forms[at] = form._replace(likeness=likeness)
                 return True
         frequencies = reader.frequencies(terms)
         if frequencies:
-            self.forms.append(Form(terms, likeness, frequencies, needle(terms)))
+            self.forms.append(Form(terms, likeness, frequencies, max(frequencies.values()), _needle(terms)))
         return bool(frequencies)
 
     def frequency(self) -> int:
@@ -79,6 +75,6 @@ class Word:
 _ROLE_WEIGHT: dict[Role, float] = {"word": 1.0, "model": 1.0, "number": 0.8, "unit": 0.4, "link": 0.1}
 
 
-def needle(terms: tuple[str, ...]) -> str:
+def _needle(terms: tuple[str, ...]) -> str:
     before, after = ("" if is_unspaced(term) else " " for term in (terms[0], terms[-1]))
     return before + " ".join(terms) + after
