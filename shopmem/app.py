@@ -79,7 +79,7 @@ async def _open_storage(config: Config) -> Storage:
         raise ConfigError(f"Cannot make data_dir {config.data_dir}: {error.strerror}.") from None
     if config.redis_url:
         if not find_spec("redis"):
-            raise ConfigError("redis_url needs the redis extra; run: pip install 'shopmem[redis]'")
+            raise ConfigError("redis_url needs the redis extra; in the checkout, run: pip install '.[redis]'")
         from shopmem.storage.redis import RedisStorage
 
         return await RedisStorage.open(config.redis_url)

@@ -1,5 +1,7 @@
+import asyncio
 import contextlib
 import os
+from functools import partial
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -34,10 +36,13 @@ def model(monkeypatch):
 
 
 @pytest.fixture
-def serve(tmp_path):
+def serve(tmp_path, monkeypatch):
     """Starts a server for the sample shop. It takes the arguments of `make_config`."""
+    from shopmem.catalog import live, sync
     from tests.support.served import Served
 
+    # A child process for each of these tiny imports would double the suite's time.
+    monkeypatch.setattr(live, "run_in_child", partial(asyncio.to_thread, sync.run))
     with contextlib.ExitStack() as stack:
         yield lambda **changes: stack.enter_context(Served(make_config(tmp_path, **changes)))
 

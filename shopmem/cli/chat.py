@@ -6,6 +6,7 @@ import click
 
 from shopmem.cli.options import config_option, store_option
 from shopmem.cli.running import run_with_app
+from shopmem.cli.search import product_line
 
 if TYPE_CHECKING:
     from shopmem.app import App
@@ -54,9 +55,7 @@ def _print(store: "Store", turn: "Turn") -> None:
 
     click.echo(turn.reply)
     for number, product in enumerate(turn_view(store, turn)["products"], 1):
-        price = product["price"] and f"{product['price']} {product['currency'] or ''}".strip()
-        facts = [product["title"], price, "sold out" if product["in_stock"] is False else None]
-        click.echo(f"  {number}. {' · '.join(filter(None, facts))}")
+        click.echo(f"  {number}. {product_line(product)}")
     for link in turn.links:
         click.echo(f"  {link.label}: {link.url}")
     click.secho(f"  [{turn.intent}; outcome {turn.outcome}; hint {turn.hint}; {turn.responder}]", dim=True)

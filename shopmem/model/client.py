@@ -1,12 +1,11 @@
-"""The anthropic SDK's one home. Its failures become `ModelFault` here."""
+"""A call to the model, under the breaker, the budget and a deadline."""
 
 import asyncio
+import importlib
 import os
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import anthropic
-import httpx2
 import orjson
 
 from shopmem.config import ModelConfig
@@ -17,10 +16,10 @@ from shopmem.model.faults import Breaker, Kind, ModelFault
 from shopmem.model.money import Tariff
 from shopmem.times import Now
 
-FIRST_EVENT = 5.0
-JOIN_DELTAS = 0.1  # waking for each delta costs far more than reading it
+if TYPE_CHECKING:
+    from shopmem.model.api import Api
+
 BYTES_PER_TOKEN = 3  # to charge for a call that broke off before its usage came
-STATUS_FAULTS: dict[int, Kind] = {401: "bad_key", 403: "bad_key", 429: "rate_limited", 529: "overloaded"}
 WITH_EFFORT = ("claude-haiku-5", "claude-sonnet-5", "claude-opus-5")
 
 OnText = Callable[[str], Awaitable[None]]
@@ -37,17 +36,15 @@ class Model:
             raise ConfigError(
                 "The config has a [model], but ANTHROPIC_API_KEY is not set; set it, or remove [model]."
             )
-        # A retry would keep the shopper waiting, and the built-in answer is ready. `call` has the deadline.
-        self._sdk = anthropic.AsyncAnthropic(
-            api_key=key,
-            base_url=config.base_url,
-            max_retries=0,
-            timeout=None,
-            open_telemetry=False,
-            http_client=anthropic.DefaultAioHttpClient(
-                limits=httpx2.Limits(max_connections=0, keepalive_expiry=30)
-            ),
-        )
+        self._key = key
+        self._api: Api | None = None
+
+    async def connect(self) -> "Api":
+        """The SDK takes most of a second to import, so a server calls this while its catalogs load."""
+        if not self._api:
+            module = await asyncio.to_thread(importlib.import_module, "shopmem.model.api")
+            self._api = self._api or module.Api(self.config.base_url, self._key)
+        return self._api
 
     async def call(
         self, request: dict[str, Any], allowance: Allowance, on_text: OnText | None = None
@@ -77,13 +74,14 @@ class Model:
         return answer
 
     async def close(self) -> None:
-        await self._sdk.close()
+        if self._api:
+            await self._api.close()
 
     async def _within_deadline(
         self, body: bytes, answer: Answer, allowance: Allowance, on_text: OnText | None
     ) -> None:
-        left = allowance.left or asyncio.Future()
-        call = asyncio.ensure_future(self._stream(body, answer, allowance.deadline, on_text))
+        api, left = await self.connect(), allowance.left or asyncio.Future()
+        call = asyncio.ensure_future(api.stream(body, answer, allowance.deadline, on_text))
 
         def stop(_: object) -> None:
             call.cancel()
@@ -97,33 +95,6 @@ class Model:
             raise ModelFault("shopper_left") from None
         finally:
             left.remove_done_callback(stop)
-
-    async def _stream(self, body: bytes, answer: Answer, deadline: float, on_text: OnText | None) -> None:
-        try:
-            async with asyncio.timeout_at(
-                min(deadline, asyncio.get_running_loop().time() + FIRST_EVENT)
-            ) as timeout:
-                response = await self._sdk.post(
-                    "/v1/messages", content=body, cast_to=httpx2.Response, stream=True
-                )
-                try:
-                    async for chunk in response.aiter_bytes():
-                        text = answer.feed(chunk)
-                        if answer.usage and timeout.when() != deadline:
-                            timeout.reschedule(deadline)
-                        if text and on_text:
-                            await on_text(text)
-                        if text and not answer.stop_reason:
-                            await asyncio.sleep(JOIN_DELTAS)
-                finally:
-                    await response.aclose()
-        except TimeoutError:
-            raise ModelFault("timeout") from None
-        except anthropic.APIStatusError as error:
-            other: Kind = "server_error" if error.status_code >= 500 else "bad_request"
-            raise ModelFault(STATUS_FAULTS.get(error.status_code, other)) from error
-        except (anthropic.APIError, httpx2.HTTPError) as error:
-            raise ModelFault("dropped") from error
 
 
 def _estimate_missing_usage(answer: Answer, body: bytes, kind: Kind) -> None:

@@ -106,9 +106,8 @@ async def search(call: Call) -> Response:
     if not (limit.isdecimal() and len(limit) < 4 and 0 < int(limit) <= MOST_RESULTS):
         raise Refusal(422, "invalid_request", f"limit: give a number from 1 to {MOST_RESULTS}")
     index, query, now = call.store.catalog.index, Query(words), call.app.now()
-    return Json(
-        results_view(index.search(query, now, int(limit)) if index else Results(query, "unavailable"), now)
-    )
+    results = index.search(query, now, int(limit), fill=True) if index else Results(query, "unavailable")
+    return Json(results_view(results, now))
 
 
 HANDLERS: dict[str, dict[str, Handler]] = {

@@ -34,8 +34,10 @@ def serve(
 
     async def main() -> None:
         await wait_for_redis(config, listener)
+        gc.disable()  # what start-up builds lives for good, so no collection need walk it, now or later
         async with open_server(config, now, extra_routes) as (_, server):
-            gc.freeze()  # what start-up built lives for good, so collections need not walk it
+            gc.freeze()
+            gc.enable()
             log.info("server.started", port=listener.getsockname()[1], stores=list(config.stores))
             await server.serve([listener])
 
@@ -69,6 +71,9 @@ async def open_server(
         )
         with _sole_server(config.data_dir):
             async with jobs.scheduled():
+                for store in app.stores.values():
+                    if store.claude:
+                        await store.claude.model.connect()
                 yield app, uvicorn.Server(settings)
 
 

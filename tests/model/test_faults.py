@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from structlog.testing import capture_logs
 
-from shopmem.model import client
+from shopmem.model import api
 from shopmem.model.faults import FAULTS_TO_OPEN, PAUSE
 from tests.support.model import Say
 from tests.support.served import wait_for
@@ -40,7 +40,7 @@ def test_every_fault_ends_in_a_whole_built_in_turn_and_is_logged_by_kind(serve, 
 
 
 def test_a_model_that_sends_nothing_is_given_up_on_long_before_the_deadline(serve, model, monkeypatch):
-    monkeypatch.setattr(client, "FIRST_EVENT", 0.1)
+    monkeypatch.setattr(api, "FIRST_EVENT", 0.1)
     model.table["timeout"], model.script = "1h", [Say(hold_after=0)]
     assert serve(model=model).shopper().say("Hello")["responder"] == "builtin"
 

@@ -38,7 +38,8 @@ def answer_events(say, signature="signed"):
             yield {"type": "content_block_delta", "index": index, "delta": {"type": kind, name: piece}}
         yield {"type": "content_block_stop", "index": index}
 
-    yield {"type": "message_start", "message": {"usage": say.usage | {"output_tokens": 1}}}
+    message = {"id": "msg_1", "type": "message", "role": "assistant", "model": "mock", "content": []}
+    yield {"type": "message_start", "message": message | {"usage": say.usage | {"output_tokens": 1}}}
     yield from block(0, {"type": "thinking", "thinking": ""}, "signature_delta", "signature", [signature])
     pieces = [say.text] if isinstance(say.text, str) else say.text
     yield from block(1, {"type": "text", "text": ""}, "text_delta", "text", pieces)
