@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 from dataclasses import dataclass
+from functools import cache
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,8 @@ from shopmem.store import Store
 from shopmem.times import Now
 
 if TYPE_CHECKING:
+    from shopmem.memory.layered.embedder import Loader
+    from shopmem.memory.layered.layers import Layers
     from shopmem.responders.claude import Claude
 
 
@@ -57,17 +60,22 @@ async def open_app(config: Config, now: Now = time.time, *, with_model: bool = F
         storage = await _open_storage(config)
         stack.push_async_callback(storage.close)
         claude_for = _open_model(config, now, stack) if with_model else lambda store, policies: None
+        layers_for = _open_layers(config, stack)
         stores = {}
         for name, store in config.stores.items():
             policies = Policies(store.policies, store.language)
+            clocks = await load_clocks(storage, name, store.retention, now())
+            memory = Memory(name, clocks, storage, now, layered=store.memory == "layered")
+            claude = claude_for(store, policies)
             stores[name] = Store(
                 config=store,
                 limits=config.limits,
                 catalog=Catalog(store, config.data_dir / "catalogs" / name, storage, now),
                 policies=policies,
-                memory=Memory(name, await load_clocks(storage, name, store.retention, now()), storage, now),
+                memory=memory,
                 builtin=Builtin(store),
-                claude=claude_for(store, policies),
+                claude=claude,
+                layers=layers_for(store, memory, claude) if claude and store.memory == "layered" else None,
             )
         yield App(config, now, storage, stores)
 
@@ -100,3 +108,22 @@ def _open_model(
     model, tokens = Model(config.model, now), Tokens()
     stack.push_async_callback(model.close)
     return lambda store, policies: Claude(store, policies, model, tokens)
+
+
+def _open_layers(config: Config, stack: AsyncExitStack) -> "Callable[[StoreConfig, Memory, Claude], Layers]":
+    """Nothing is imported or loaded until a store asks. Stores share one embedder."""
+
+    @cache
+    def loader() -> "Loader":
+        from shopmem.memory.layered.embedder import Loader
+
+        return stack.enter_context(closing(Loader(config.embedding_model)))
+
+    def layers_for(store: StoreConfig, memory: Memory, claude: "Claude") -> "Layers":
+        from shopmem.memory.layered.layers import Layers
+
+        layers = Layers(store, memory, claude.model, claude.tokens, loader())
+        stack.push_async_callback(layers.close)
+        return layers
+
+    return layers_for

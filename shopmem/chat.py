@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from catalog_adapters import Product
 from shopmem.errors import SessionEnded
@@ -89,7 +89,11 @@ async def _new_turn(
     )
     latency_ms = round((time.perf_counter() - started) * 1000)
     entry = Entry(now, turn.intent, turn.outcome, turn.hint, turn.responder, latency_ms, usage)
-    return turn if await store.memory.save(recall, turn, entry, lookup.subject) else None
+    if not await store.memory.save(recall, turn, entry, lookup.subject):
+        return None
+    if store.layers:
+        store.layers.tend(recall.session.reference, _budget(store, message.client, now))
+    return turn
 
 
 async def _ask_claude(
@@ -97,9 +101,12 @@ async def _ask_claude(
 ) -> Reply | None:
     if not store.claude:
         return None
-    budget = Budget.today(
-        store.memory.storage, store.config.id, client, store.limits.daily_budget_usd, brief.now
-    )
+    if store.layers:
+        past = await store.layers.recollect(
+            brief.recall, brief.message, brief.reading.language, brief.reading.intent
+        )
+        brief = replace(brief, recollection=past)
+    budget = _budget(store, client, brief.now)
     deadline = asyncio.get_running_loop().time() + store.claude.model.config.timeout
     try:
         text = await store.claude.reply(brief, Allowance(budget, deadline, usage, left), screen.show)
@@ -107,6 +114,10 @@ async def _ask_claude(
         log.warning("model.fault", store=store.config.id, kind=fault.kind)
         return None
     return Reply(text, "claude", *store.builtin.extras(brief))
+
+
+def _budget(store: Store, client: str, now: float) -> Budget:
+    return Budget.today(store.memory.storage, store.config.id, client, store.limits.daily_budget_usd, now)
 
 
 def _stored(recall: Recall, message: Message) -> Turn | None:

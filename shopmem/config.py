@@ -23,6 +23,8 @@ from pydantic import (
 from shopmem.errors import ConfigError
 from shopmem.times import DAY, HOUR, MINUTE, format_duration, parse_duration
 
+EMBEDDING_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
 
 def _beside_config(path: Path, info: ValidationInfo) -> Path:
     folder: Path = info.context or Path()
@@ -64,6 +66,17 @@ def _store_id(name: str) -> str:
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}", name):
         raise ValueError("a store's id has up to 64 letters, digits, hyphens and underscores")
     return name
+
+
+def _fact_key(key: str) -> str:
+    if not re.fullmatch(r"[a-z][a-z0-9_]{0,31}", key):
+        raise ValueError("a fact's key has up to 32 small letters, digits and underscores, like ring_size")
+    return key
+
+
+def _name_or_folder(model: str, info: ValidationInfo) -> str:
+    folder = _beside_config(Path(model), info)
+    return str(folder) if model and (model[0] in "./~" or folder.is_dir()) else model
 
 
 Duration = Annotated[float, BeforeValidator(parse_duration)]
@@ -129,6 +142,18 @@ class CatalogConfig(Table):
     sync_every: Duration = HOUR
 
 
+class FactKind(Table):
+    """One key of layered memory's facts. A string is its `about`; an empty one switches the key off."""
+
+    about: Annotated[str, Field(max_length=200)]
+    lasts: Duration | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_text(cls, given: object) -> object:
+        return {"about": given} if isinstance(given, str) else given
+
+
 class StoreConfig(Table):
     id: Annotated[str, AfterValidator(_store_id)]
     name: str
@@ -138,7 +163,7 @@ class StoreConfig(Table):
     currency: Annotated[str, AfterValidator(_currency)] | None = None
     policies: LocalPath | None = None
     memory: Literal["subject", "layered"] = "subject"
-    facts: dict[str, str] = {}
+    facts: Annotated[dict[Annotated[str, AfterValidator(_fact_key)], FactKind], Field(max_length=24)] = {}
     retention: Lifetimes = Field(default_factory=Lifetimes)
     shop_url: WebAddress | None = None
     contact_url: Annotated[str, AfterValidator(_contact_address)] | None = None
@@ -154,7 +179,7 @@ class Config(Table):
     redis_url: str | None = None
     public_url: WebAddress | None = None
     trusted_proxies: list[IPvAnyNetwork] = []
-    embedding_model: str | None = None
+    embedding_model: Annotated[str, AfterValidator(_name_or_folder)] = EMBEDDING_MODEL
     retention: Retention = Field(default_factory=Retention)
     model: ModelConfig | None = None
     limits: Limits = Field(default_factory=Limits)

@@ -17,6 +17,10 @@ class StorageUnavailable(ShopmemError):
     """The disk is full or Redis is away. The same call may succeed later."""
 
 
+class FactRefused(ShopmemError):
+    """A fact is not of a kind that may be kept. Nothing was changed."""
+
+
 class SessionEnded(ShopmemError):
     """The token is unknown, expired, erased or another store's; callers cannot tell which."""
 

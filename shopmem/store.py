@@ -10,6 +10,7 @@ from shopmem.memory.sessions import Memory
 from shopmem.responders.builtin import Builtin
 
 if TYPE_CHECKING:
+    from shopmem.memory.layered.layers import Layers
     from shopmem.responders.claude import Claude
 
 
@@ -22,3 +23,4 @@ class Store:
     memory: Memory
     builtin: Builtin
     claude: "Claude | None"
+    layers: "Layers | None" = None

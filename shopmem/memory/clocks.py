@@ -47,6 +47,10 @@ class Clocks:
     def turn_end(self, session: Session, turn: Turn) -> float:
         return min(self.transcript.end(turn.said_at), self.session_end(session))
 
+    def note_end(self, session: Session, note: Note) -> float:
+        ends = (self.session_end(session), note.until, note.since and self.transcript.end(note.since))
+        return min(filter(None, ends))
+
     def backstop(self, session: Session, now: float) -> Backstop:
         end = self.session_end(session)
         return Backstop(min(self.transcript.end(now), end), end, self.anonymise.end(now))

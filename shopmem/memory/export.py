@@ -62,8 +62,9 @@ def _turn(turn: Turn, session: Session, clocks: Clocks) -> Export:
 
 
 def _note(note: Note, session: Session, clocks: Clocks) -> Export:
-    ends = [clocks.session_end(session), note.until, note.since and clocks.transcript.end(note.since)]
-    return {"name": note.name, "body": note.body, "expires_at": rfc3339(min(filter(None, ends)))}
+    from shopmem.memory.layered.notebook import readable
+
+    return {"name": note.name, "body": readable(note), "expires_at": rfc3339(clocks.note_end(session, note))}
 
 
 def _entry(entry: Entry, clocks: Clocks) -> Export:

@@ -2,28 +2,31 @@
 
 import asyncio
 import hmac
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 from weakref import WeakValueDictionary
 
 from shopmem.errors import SessionEnded
 from shopmem.memory.clocks import Clocks, note_is_live, session_is_live, turn_is_live
-from shopmem.memory.recall import Recall
+from shopmem.memory.recall import FACT, Recall
 from shopmem.memory.tokens import hash_of, new_token, reference_of
 from shopmem.memory.totals import Meter, turn_tallies, usage_totals
-from shopmem.records import Entry, Session, Turn
+from shopmem.records import Entry, Note, Session, Turn
 from shopmem.storage.protocol import SERVER, Counts, Storage, TurnWrite
 from shopmem.times import Now, day_of
 
 WINDOW = 6  # turns, which is 12 messages
+LAYERED_WINDOW = 200
 
 
 class Memory:
     """Every read ignores what has expired, so a dead scheduler cannot extend a clock."""
 
-    def __init__(self, store: str, clocks: Clocks, storage: Storage, now: Now) -> None:
+    def __init__(self, store: str, clocks: Clocks, storage: Storage, now: Now, layered: bool = False) -> None:
         self.store, self.clocks, self.storage, self.now = store, clocks, storage, now
         self.meter = Meter()
+        self._layered, self._window = layered, LAYERED_WINDOW if layered else WINDOW
         self._speaking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def open(self, remember: bool = True) -> tuple[str, Recall]:
@@ -43,11 +46,11 @@ class Memory:
 
     async def look_up(self, reference: str) -> Recall | None:
         """For the owner. A reference opens nothing to a shopper."""
-        stored = await self.storage.load(self.store, reference, notes=False)
+        stored = await self.storage.load(self.store, reference, notes=self._layered)
         cutoffs = self.clocks.cutoffs(self.now())
         if not stored or not session_is_live(stored.session, cutoffs):
             return None
-        turns = [turn for turn in stored.turns if turn_is_live(turn, cutoffs)][-WINDOW:]
+        turns = [turn for turn in stored.turns if turn_is_live(turn, cutoffs)][-self._window :]
         notes = [note for note in stored.notes if note_is_live(note, cutoffs)]
         return Recall(stored.session, self.clocks.session_end(stored.session), tuple(turns), tuple(notes))
 
@@ -62,7 +65,7 @@ class Memory:
             session=session,
             turn=turn,
             cutoff=cutoffs.transcript,
-            window=WINDOW,
+            window=self._window,
             subject=subject if session.remember else None,
             entry=entry,
             tallies=turn_tallies(recall, entry, subject),
@@ -80,13 +83,30 @@ class Memory:
         await self.storage.tally(self.store, day_of(self.now()), {"totals": totals})
 
     async def set_consent(self, token: str, remember: bool) -> None:
-        """Without consent the subject is erased, and the session ends one transcript clock from now."""
-        while (session := (await self.recall(token)).session).remember != remember:
-            now = self.now()
-            session = replace(session, brief_since=None if remember else now)
-            await self.storage.revise_session(self.store, session, (), (), self.clocks.backstop(session, now))
-            if not remember:
-                await self._mark_erasure()
+        """Without consent the subject and facts are erased, and the session ends one transcript from now."""
+        while True:  # until it reads as wanted, since a fact can arrive between a read and its write
+            session = (await self.recall(token)).session
+            facts = [] if remember else await self._fact_names(session)
+            if session.remember == remember and not facts:
+                return
+            brief_since = None if remember else session.brief_since or self.now()
+            changed = replace(session, brief_since=brief_since, keep_facts=False)
+            await self.revise(changed, drop=facts, erases=not remember)
+
+    async def revise(
+        self, session: Session, notes: Sequence[Note] = (), drop: Sequence[str] = (), erases: bool = False
+    ) -> bool:
+        """A change that the shopper made, which voids work in flight. False if another came first."""
+        backstop = self.clocks.backstop(session, self.now())
+        revised = await self.storage.revise_session(self.store, session, notes, drop, backstop)
+        if revised and erases:
+            await self._mark_erasure()
+        return revised
+
+    async def put_notes(self, session: Session, notes: Sequence[Note], drop: Sequence[str]) -> bool:
+        """False, with nothing written, if the session has been erased or revised since it was read."""
+        backstop = self.clocks.backstop(session, self.now())
+        return await self.storage.put_notes(self.store, session, notes, drop, backstop)
 
     async def count_action(self, recall: Recall, action: Literal["clicks", "cart_adds"]) -> None:
         await asyncio.gather(
@@ -115,6 +135,11 @@ class Memory:
         if erased.total:
             await self._mark_erasure()
         return erased
+
+    async def _fact_names(self, session: Session) -> list[str]:
+        """In any store: it may have been layered before."""
+        stored = await self.storage.load(self.store, session.reference, notes=True)
+        return [note.name for note in stored.notes if note.name.startswith(FACT)] if stored else []
 
     async def _mark_erasure(self) -> None:
         """Brings the next scrub forward."""

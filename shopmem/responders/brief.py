@@ -7,7 +7,7 @@ from catalog_adapters import Product
 from shopmem.catalog.results import Passage
 from shopmem.language.reading import Reading
 from shopmem.lookup import Lookup
-from shopmem.memory.recall import Recall
+from shopmem.memory.recall import Recall, Recollection
 from shopmem.records import Link, ResponderName
 
 
@@ -36,6 +36,7 @@ class Brief:
     lookup: Lookup
     passages: tuple[Passage, ...]  # for a policy question, best first
     now: float
+    recollection: Recollection | None = None  # in a layered store, for Claude
 
 
 @dataclass(frozen=True, slots=True)

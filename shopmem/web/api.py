@@ -9,6 +9,7 @@ from starlette.routing import Route
 from shopmem.app import App
 from shopmem.catalog.results import Results
 from shopmem.chat import LONGEST_MESSAGE, Message
+from shopmem.errors import FactRefused
 from shopmem.memory.tokens import hash_of
 from shopmem.records import Query
 from shopmem.times import HOUR, MINUTE
@@ -79,7 +80,12 @@ async def read_memory(call: Call) -> Response:
 
 async def change_memory(call: Call) -> Response:
     token, change = call.token, await call.body(MemoryChange)
-    if change.remember is not None:
+    if layers := call.store.layers:
+        await layers.edit(token, change.remember, change.keep_facts, change.facts)
+    elif change.keep_facts or any(change.facts.values()):
+        await call.store.memory.recall(token)  # a wrong token is the first thing to tell
+        raise FactRefused('This store keeps no facts; they need memory = "layered".')
+    elif change.remember is not None:
         await call.store.memory.set_consent(token, change.remember)
     return await read_memory(call)
 

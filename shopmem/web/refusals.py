@@ -5,7 +5,7 @@ from typing import Any
 import orjson
 from starlette.responses import Response
 
-from shopmem.errors import SessionEnded, StorageUnavailable
+from shopmem.errors import FactRefused, SessionEnded, StorageUnavailable
 from shopmem.logs import log
 
 
@@ -31,6 +31,8 @@ def refusal_for(error: Exception) -> Refusal:
         return error
     if isinstance(error, SessionEnded):
         return Refusal(401, "session_ended", str(error), {"WWW-Authenticate": "Bearer"})
+    if isinstance(error, FactRefused):
+        return Refusal(422, "fact_refused", str(error))
     if isinstance(error, StorageUnavailable):
         log.error("storage.unavailable", reason=str(error))
         message = "The server cannot reach its storage, or its disk is full. Try again shortly."

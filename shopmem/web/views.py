@@ -5,8 +5,8 @@ from typing import Any
 
 from catalog_adapters import Product
 from shopmem.catalog.results import Results
-from shopmem.memory.recall import Recall
-from shopmem.records import Turn
+from shopmem.memory.recall import FACT, Recall
+from shopmem.records import Note, Turn
 from shopmem.store import Store
 from shopmem.times import rfc3339
 
@@ -66,6 +66,25 @@ def memory_view(store: Store, recall: Recall) -> View:
     return session_view(recall, store.memory.now()) | {
         "transcript": transcript,
         "subject": session.subject and {"text": session.subject, "expires_at": rfc3339(recall.expires_at)},
-        "facts": {},
         "keep_facts": session.keep_facts,
+        **_layers_view(store, recall),
+    }
+
+
+def _layers_view(store: Store, recall: Recall) -> View:
+    if not store.layers:
+        return {"facts": {}, "facts_expire_at": {}, "summary": None}
+    from shopmem.memory.layered.notebook import Notebook
+
+    def end(note: Note) -> str:
+        return rfc3339(store.memory.clocks.note_end(recall.session, note))
+
+    book = Notebook(recall)
+    summary = book.summary
+    return {
+        "facts": {key: fact.value for key, fact in book.facts.items()},
+        "facts_expire_at": {key: end(book.notes[FACT + key]) for key in book.facts},
+        "summary": {"text": summary.whole, "expires_at": end(summary.note())}
+        if summary and summary.whole
+        else None,
     }

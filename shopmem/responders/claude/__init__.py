@@ -18,13 +18,13 @@ MOST_CALLS = 3
 
 class Claude:
     def __init__(self, store: StoreConfig, policies: Policies, model: Model, tokens: Tokens) -> None:
-        self.model = model
-        self._policies, self._tokens = policies, tokens
+        self.model, self.tokens = model, tokens
+        self._policies = policies
         self._prompt = Prompt(store, tokens)
 
     async def reply(self, brief: Brief, allowance: Allowance, emit: Emit) -> str:
         """The reply's text, which has also been emitted. Raises ModelFault."""
-        listing = Listing(self._tokens, brief.now)
+        listing = Listing(self.tokens, brief.now)
         messages = self._prompt.messages(brief, listing)
         speech = Speech(brief.lookup, listing, emit)
         for calls in range(1, MOST_CALLS + 1):

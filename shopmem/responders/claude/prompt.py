@@ -8,6 +8,7 @@ import orjson
 
 from shopmem.config import StoreConfig
 from shopmem.memory.hint import needs_no_hint
+from shopmem.memory.recall import Recollection
 from shopmem.model.fences import fence
 from shopmem.model.tokens import Tokens
 from shopmem.responders.brief import Brief
@@ -33,6 +34,8 @@ class Prompt:
         self._tokens = tokens
         self._hint_rule = _prose("hint.md").strip()
         system = _prose("system.md").format(name=store.name, language=store.language, stored=_stored(store))
+        if store.memory == "layered":
+            system += _prose("layered.md")
         if store.instructions:
             system += _prose("instructions.md").format(
                 instructions=tokens.clip(store.instructions, INSTRUCTIONS_BUDGET)
@@ -50,14 +53,18 @@ class Prompt:
 
     def messages(self, brief: Brief, listing: Listing) -> list[Message]:
         """History is text only, and loses whole turns, oldest first."""
-        newest_first = brief.recall.turns[::-1]
-        kept = self._tokens.fitting(newest_first, HISTORY_BUDGET, lambda turn: turn.message + turn.reply)
+        past = brief.recollection or Recollection(brief.recall.turns)
+        kept = self._tokens.fitting(past.recent[::-1], HISTORY_BUDGET, lambda turn: turn.message + turn.reply)
         messages: list[Message] = []
         for turn in reversed(kept):
             messages.append({"role": "user", "content": fence("message", turn.message)})
             messages.append({"role": "assistant", "content": turn.reply})
         message = fence("message", self._tokens.clip(brief.message, MESSAGE_BUDGET))
-        return [*messages, {"role": "user", "content": "\n".join([*self._context(brief, listing), message])}]
+        messages.append({"role": "user", "content": "\n".join([*self._context(brief, listing), message])})
+        layers = {"facts": "\n".join(past.facts), "summary": past.summary, "earlier": "\n".join(past.earlier)}
+        remembered = [fence(tag, text) for tag, text in layers.items() if text]
+        messages[0]["content"] = "\n".join([*remembered, messages[0]["content"]])
+        return messages
 
     def _context(self, brief: Brief, listing: Listing) -> list[str]:
         lookup, intent, parts = brief.lookup, brief.reading.intent, []
@@ -78,9 +85,9 @@ class Prompt:
 
 
 def _stored(store: StoreConfig) -> str:
-    clocks = store.retention
+    clocks, facts = store.retention, ", and details such as their size," if store.memory == "layered" else ""
     return (
         f"the shop keeps this conversation for {format_duration(clocks.transcript)} and, if the shopper "
-        "allows it, the subject of their last matching search for up to "
+        f"allows it, the subject of their last matching search{facts} for up to "
         f"{format_duration(clocks.session)}."
     )

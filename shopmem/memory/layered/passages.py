@@ -1,0 +1,110 @@
+"""Turns cut into sentences, which are what gets recalled: one detail should not cost a whole message."""
+
+import re
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from shopmem.memory.layered import signals
+from shopmem.memory.layered.sensitive import redact
+from shopmem.records import Turn
+
+SHORT_ANSWER = 40  # characters; "42, wide" means nothing without the question that it answers
+QUESTION_MARKS = ("?", "？", "؟")
+
+_BREAK = re.compile(
+    r"\n|(?<=[。！？])"
+    r"|(?<=[.!?؟])(?<!\b[A-Z][a-z]\.)(?<!\bMrs\.)(?<!\b[Vv]ol\.) "  # but not after "Dr." or "Vol."
+    r"|(?<=[ก-๛]{25}) (?=[ก-๛])|(?<=ครับ) |(?<=ค่ะ) "  # Thai has no full stop
+)
+_PIECE = re.compile(r"\S.{0,239}(?!\S)|\S{240}")
+
+
+@dataclass(frozen=True, eq=False)
+class Passage:
+    text: str  # redacted
+    turn: Turn
+    by_shopper: bool
+    answers: str = ""  # the question before a short answer
+
+    @cached_property
+    def plain(self) -> str:
+        return signals.plain(f"{self.answers} {self.text}")
+
+    @cached_property
+    def cues(self) -> set[str]:
+        found = signals.cues(signals.plain(self.text) if self.answers else self.plain)
+        return found | {"asks"} if self.text.endswith(QUESTION_MARKS) else found
+
+    @cached_property
+    def figures(self) -> set[str]:
+        """Its names and numbers."""
+        return signals.numbers(self.text) | signals.names(self.text)
+
+    @property
+    def corrects(self) -> bool:
+        return self.by_shopper and "corrects" in self.cues
+
+    @cached_property
+    def importance(self) -> float:
+        """From 0 to 1: how likely it is to matter later, whatever is being asked now."""
+        if not self.by_shopper:
+            return 0.15 if self.figures else 0
+        cues, turn = self.cues, self.turn
+        personal = 0.45 if "own" in cues else 0.35 if "self" in cues else 0
+        weight = personal + 0.3 * bool(self.figures) + 0.3 * self.corrects + 0.5 * ("decides" in cues)
+        if "asks" in cues:
+            left_open = turn.intent in ("order", "person") or (turn.intent, turn.outcome) == (
+                "search",
+                "miss",
+            )
+            return 0.4 * weight + 0.3 * left_open
+        asks_for_a_product = turn.outcome == "matched" and not cues & {"own", "corrects", "decides"}
+        return min(1, (0.1 + weight) * (0.6 if asks_for_a_product else 1))
+
+    @property
+    def key(self) -> str:
+        """Names its vector."""
+        return f"{zlib.crc32(self.plain.encode()):08x}"
+
+    @property
+    def line(self) -> str:
+        """As a prompt shows it."""
+        asked = f' (asked "{self.answers}")' if self.answers else ""
+        return f"{'shopper' if self.by_shopper else 'assistant'}{asked}: {self.text}"
+
+
+def sentences(text: str) -> list[str]:
+    return [piece.strip() for part in _BREAK.split(text) for piece in _PIECE.findall(part)]
+
+
+def passages_of(turns: Sequence[Turn]) -> list[Passage]:
+    """In the order said. Of a sentence that was said several times, only the last is kept."""
+    latest: dict[tuple[bool, str], Passage] = {}
+    for passage in _every_passage(turns):
+        key = (passage.by_shopper, passage.plain)
+        latest.pop(key, None)
+        latest[key] = passage
+    return [passage for passage in latest.values() if passage.plain.strip()]
+
+
+def by_importance(passages: Sequence[Passage]) -> list[Passage]:
+    """Among equals, the shopper's first, and then the latest."""
+    return sorted(passages[::-1], key=lambda each: (-each.importance, not each.by_shopper))
+
+
+def _every_passage(turns: Sequence[Turn]) -> Iterator[Passage]:
+    last_words = ""
+    for turn in turns:
+        is_answer = len(turn.message) <= SHORT_ANSWER and _is_question(last_words)
+        for sentence in sentences(redact(turn.message)):
+            yield Passage(
+                sentence, turn, True, last_words if is_answer and not _is_question(sentence) else ""
+            )
+        for last_words in sentences(redact(turn.reply)):
+            yield Passage(last_words, turn, False)
+
+
+def _is_question(sentence: str) -> bool:
+    return sentence.endswith(QUESTION_MARKS) or "asks" in signals.cues(signals.plain(sentence))
