@@ -91,7 +91,9 @@ def passages_of(turns: Sequence[Turn]) -> list[Passage]:
 
 def by_importance(passages: Sequence[Passage]) -> list[Passage]:
     """Among equals, the shopper's first, and then the latest."""
-    return sorted(passages[::-1], key=lambda each: (-each.importance, not each.by_shopper))
+    return sorted(
+        passages, key=lambda each: (each.importance, each.by_shopper, each.turn.said_at), reverse=True
+    )
 
 
 def _every_passage(turns: Sequence[Turn]) -> Iterator[Passage]:
