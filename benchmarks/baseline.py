@@ -1,4 +1,4 @@
-"""The assistant that one would write in an afternoon: the SDK's tool loop, SQLite FTS5 and a 12-message window.
+"""The assistant that one writes in an afternoon: the SDK's tool loop, SQLite FTS5 and a 12-message window.
 
 It does less than shopmem: it checks nothing, limits nothing and keeps its transcripts in memory.
 """

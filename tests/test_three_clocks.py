@@ -1,4 +1,4 @@
-"""Under any order of turns, waits, erasures and reconciles, the product agrees with a plain model of the rules."""
+"""Under any order of turns, waits, erasures and reconciles, the product agrees with a model of the rules."""
 
 import itertools
 from dataclasses import dataclass, field
