@@ -28,6 +28,16 @@ class Figures:
     overdue: int  # records that were past their time when the run began and are still stored
     overdue_seconds: int
 
+    @property
+    def gone(self) -> Counts:
+        return Counts(
+            self.transcripts_expired,
+            self.subjects_expired,
+            self.sessions_expired,
+            self.conversations_anonymised,
+            self.notes_expired,
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class Report(Figures):

@@ -2,8 +2,10 @@
 
 import asyncio
 import socket
+from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from dataclasses import asdict
 from datetime import UTC, datetime
 from functools import partial
 
@@ -26,6 +28,8 @@ class Jobs:
         self._running: dict[str, asyncio.Task[None]] = {}
         self._imports = asyncio.Semaphore(IMPORTS_AT_ONCE)
         self._imported: set[str] = set()
+        self.failures: Counter[str] = Counter()  # by job, since start-up
+        self.expired: Counter[tuple[str, str]] = Counter()  # by store and kind of record
 
     @property
     def ready(self) -> bool:
@@ -41,8 +45,10 @@ class Jobs:
             executors={"default": DebugExecutor()},  # runs inline: a job only starts a task
             job_defaults={"misfire_grace_time": None, "coalesce": True},
         )
+        interval = self._app.config.retention.reconcile_every
         for seconds, job in [
-            (self._app.config.retention.reconcile_every, lambda: self._start("retention", self._reconcile)),
+            (interval, lambda: self._start("watch", self._watch)),
+            (interval, lambda: self._start("retention", self._reconcile)),
             (retention.SCRUB_CHECK, lambda: self._start("scrub", self._scrub)),
             (SYNC_CHECK, self._start_syncs),
         ]:
@@ -57,28 +63,37 @@ class Jobs:
             await asyncio.gather(*self._running.values(), return_exceptions=True)
 
     def _start(self, name: str, work: Callable[[], Awaitable[None]]) -> None:
+        job = name.partition(":")[0]
+
         async def run() -> None:
             try:
                 await work()
             except StorageUnavailable as error:
-                log.error(f"{name.partition(':')[0]}.failed", reason=str(error))
+                self.failures[job] += 1
+                log.error(f"{job}.failed", reason=str(error))
             except Exception:  # noqa: BLE001 - the edge: the next run must still happen
-                log.exception(f"{name.partition(':')[0]}.failed")
+                self.failures[job] += 1
+                log.exception(f"{job}.failed")
 
         if name not in self._running or self._running[name].done():
             self._running[name] = asyncio.create_task(run())
 
+    async def _watch(self) -> None:
+        """A job of its own, so that a reconciler that hangs is reported like one that was down."""
+        app, now = self._app, self._app.now()
+        standing = await retention.standing(app.storage, app.config.retention.reconcile_every, now)
+        if standing.last and not standing.on_schedule:
+            log.warning("retention.late", seconds_since_success=round(now - standing.last.at))
+
     async def _reconcile(self) -> None:
-        app, interval = self._app, self._app.config.retention.reconcile_every
-        if not await self._lease("reconcile", 0.9 * interval):
-            return
-        for last in await retention.history(app.storage, 1):
-            if app.now() - last.at > 2 * interval:
-                log.warning("retention.late", seconds_since_success=round(app.now() - last.at))
-        await app.reconcile()
+        if await self._lease("reconcile", 0.9 * self._app.config.retention.reconcile_every):
+            for store, figures in (await self._app.reconcile()).stores.items():
+                self.expired.update({(store, kind): count for kind, count in asdict(figures.gone).items()})
 
     async def _scrub(self) -> None:
         app = self._app
+        if sweeping := self._running.get("retention"):  # what it is deleting would else linger for a day
+            await asyncio.wait([sweeping])
         if await retention.scrub_is_due(app.storage, app.now()) and await self._lease(
             "scrub", retention.SCRUB_CHECK
         ):

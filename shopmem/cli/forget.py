@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 import click
 
 from shopmem.cli.options import config_option
-from shopmem.cli.references import any_store_option, nothing_under, places, reference_argument
+from shopmem.cli.references import any_store_option, places, reference_argument
 from shopmem.cli.running import run_with_app
 
 if TYPE_CHECKING:
@@ -19,17 +19,14 @@ if TYPE_CHECKING:
 def command(words: tuple[str, ...], no_scrub: bool, store_id: str | None, config_path: Path) -> None:
     """Erase all that is kept about one shopper, then scrub."""
     from shopmem import retention
+    from shopmem.memory.rights import forget
     from shopmem.memory.tokens import parse_reference
 
     reference = parse_reference(" ".join(words))
 
     async def work(app: "App") -> None:
-        for store, memory in (await places(app, store_id)).items():
-            if (erased := await memory.forget(reference)).total:
-                click.echo(f"Erased {reference} from {store}: {retention.in_words(erased)}.")
-                break
-        else:
-            raise nothing_under(reference)
+        store, erased = await forget(await places(app, store_id), reference)
+        click.echo(f"Erased {reference} from {store}: {retention.in_words(erased)}.")
         if not no_scrub:
             await retention.scrub(app.storage, app.now())
 

@@ -1,10 +1,10 @@
-"""What `export` and `forget` share: where to look for a reference, and what to say when it is not there."""
+"""What `export` and `forget` share: the reference, and where to look for it."""
 
 from typing import TYPE_CHECKING
 
 import click
 
-from shopmem.errors import ConfigError, ShopmemError
+from shopmem.errors import ConfigError
 
 if TYPE_CHECKING:
     from shopmem.app import App
@@ -20,10 +20,3 @@ async def places(app: "App", store_id: str | None) -> "dict[str, Memory]":
     if store_id and store_id not in memories:
         raise ConfigError(f"There is no store {store_id!r}; pass --store with one of: {', '.join(memories)}.")
     return {store_id: memories[store_id]} if store_id else memories
-
-
-def nothing_under(reference: str) -> ShopmemError:
-    return ShopmemError(
-        f"Nothing is kept under {reference}. Check the code; if it is right, "
-        "its records have already been erased or anonymised."
-    )

@@ -1,5 +1,7 @@
 """A sample shop on the real server. It is the only place where time can be skipped."""
 
+import asyncio
+import logging
 import tempfile
 import time
 from collections.abc import Callable
@@ -10,8 +12,12 @@ from starlette.routing import BaseRoute
 from shopmem.app import App
 from shopmem.config import Config, parse_config
 from shopmem.demo import clocks, pages
+from shopmem.demo.activity import add_activity
 from shopmem.demo.shop import SAMPLE, STORE, write_catalog
+from shopmem.logs import configure_logs
 from shopmem.times import SkippableTime
+from shopmem.web.gate import LoopbackGate
+from shopmem.web.owner import dashboard_route
 from shopmem.web.server import listen, serve
 
 HOST = "127.0.0.1"
@@ -25,10 +31,13 @@ def run(port: int, on_start: Callable[[str], None]) -> None:
 
     def routes(app: App) -> list[BaseRoute]:
         on_start(origin)
-        return [*pages.routes(origin), *clocks.routes(app, now)]
+        return [*pages.routes(origin), *clocks.routes(app, now), dashboard_route(app, LoopbackGate())]
 
     with tempfile.TemporaryDirectory(prefix="shopmem-demo-") as folder:
-        serve(demo_config(Path(folder), origin), HOST, port, now, routes)
+        config = demo_config(Path(folder), origin)
+        configure_logs(logging.WARNING)
+        asyncio.run(add_activity(config))
+        serve(config, HOST, port, now, routes)
 
 
 def demo_config(folder: Path, origin: str) -> Config:

@@ -26,7 +26,10 @@ async def examine(config_path: Path, now: Now = time.time) -> list[Finding]:
 
 
 async def _checks(app: App) -> list[Finding]:
-    findings = [data.disk(app.config)]
+    findings = [
+        data.disk(app.config),
+        *(Finding("warn", "storage", risk) for risk in await app.storage.risks()),
+    ]
     for store in app.stores.values():
         findings += [stores.catalog(store, app.now()), stores.origins(store.config, app.config.public_url)]
     if app.config.model:

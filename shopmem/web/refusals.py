@@ -1,5 +1,6 @@
 """Every error that a caller sees, in one shape."""
 
+from collections import Counter
 from typing import Any
 
 import orjson
@@ -7,6 +8,8 @@ from starlette.responses import Response
 
 from shopmem.errors import FactRefused, SessionEnded, StorageUnavailable
 from shopmem.logs import log
+
+failures: Counter[str] = Counter()  # by cause, for /metrics
 
 
 class Json(Response):
@@ -34,8 +37,10 @@ def refusal_for(error: Exception) -> Refusal:
     if isinstance(error, FactRefused):
         return Refusal(422, "fact_refused", str(error))
     if isinstance(error, StorageUnavailable):
+        failures["storage"] += 1
         log.error("storage.unavailable", reason=str(error))
         message = "The server cannot reach its storage, or its disk is full. Try again shortly."
         return Refusal(503, "storage_unavailable", message, {"Retry-After": "5"})
+    failures["bug"] += 1
     log.exception("request.failed")
     return Refusal(500, "internal_error", "Something went wrong on the server.")

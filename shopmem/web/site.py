@@ -12,7 +12,7 @@ from starlette.routing import BaseRoute, Route
 from shopmem.app import App
 from shopmem.errors import StorageUnavailable
 from shopmem.schedule import Jobs
-from shopmem.web import api, assets, webhooks
+from shopmem.web import api, assets, owner, webhooks
 from shopmem.web.probe import probe
 from shopmem.web.refusals import Json, Refusal, refusal_for
 
@@ -35,6 +35,7 @@ def build_site(app: App, jobs: Jobs, extra_routes: Sequence[BaseRoute] = ()) -> 
         Route("/healthz/stream", probe),
         *assets.routes(),
         *extra_routes,
+        *owner.routes(app, jobs),
     ]
     return Starlette(
         routes=routes, exception_handlers=dict.fromkeys([HTTPException, Refusal, StorageUnavailable], _refuse)

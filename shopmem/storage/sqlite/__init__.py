@@ -60,7 +60,12 @@ class SqliteStorage:
         return await self._db.scan(lambda db: sessions.recent_turns(db, store, limit))
 
     async def sweep(self, store: str, cutoffs: Cutoffs, batch: int) -> Counts:
-        return await self._db.write(lambda db: expiry.sweep(db, store, cutoffs, batch))
+        swept = await self._db.write(lambda db: expiry.sweep(db, store, cutoffs, batch))
+        while not swept.total and await self._db.write(
+            lambda db: expiry.drop_counts(db, store, cutoffs, batch)
+        ):
+            pass
+        return swept
 
     async def overdue(self, store: str, cutoffs: Cutoffs) -> Overdue:
         return await self._db.scan(lambda db: expiry.overdue(db, store, cutoffs))

@@ -103,31 +103,35 @@ class Database:
             if len(jobs) < len(waiting):
                 return
 
-    def _commit(self, jobs: list[Job]) -> list[Any] | Exception:
+    def _commit(self, jobs: list[Job]) -> list[Any]:
+        """Each job's result or error. When a group fails, its jobs are tried alone, so none fails another."""
         try:
             with self._failures(), self._writer as connection:
                 connection.execute("BEGIN IMMEDIATE")
                 return [job.work(connection) for job in jobs]
-        except Exception as error:  # noqa: BLE001 - raised again in each caller
-            return error
+        except Exception as error:  # noqa: BLE001 - raised again in the caller
+            return [error] if len(jobs) == 1 else [self._commit([job])[0] for job in jobs]
 
     def _scrub(self) -> None:
         with self._writing, self._failures():
-            self._writer.execute("VACUUM")
+            try:
+                self._writer.execute("VACUUM")
+            finally:  # one that ran out of room leaves the disk full of log, which no turn may meet
+                self._truncate_log()
         for _ in range(10 * PATIENCE):
-            if self._truncate_log():
-                return
+            with self._writing, self._failures():
+                if self._truncate_log():
+                    return
             time.sleep(0.1)
         raise StorageUnavailable(f"Another program keeps reading {self._path}; close it and scrub again.")
 
     def _truncate_log(self) -> bool:
         # Behind a long reader, a checkpoint would stall writers for the whole busy timeout.
-        with self._writing, self._failures():
-            self._writer.execute("PRAGMA busy_timeout=20")
-            try:
-                return not self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
-            finally:
-                self._writer.execute(f"PRAGMA busy_timeout={PATIENCE * 1000}")
+        self._writer.execute("PRAGMA busy_timeout=20")
+        try:
+            return not self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        finally:
+            self._writer.execute(f"PRAGMA busy_timeout={PATIENCE * 1000}")
 
     @contextlib.contextmanager
     def _failures(self) -> Iterator[None]:
@@ -137,11 +141,11 @@ class Database:
             raise StorageUnavailable(f"Cannot use {self._path}: {error}.") from error
 
 
-def _settle(jobs: list[Job], results: list[Any] | Exception) -> None:
-    for position, job in enumerate(jobs):
+def _settle(jobs: list[Job], results: list[Any]) -> None:
+    for job, result in zip(jobs, results, strict=True):
         if job.done.cancelled():
             continue
-        if isinstance(results, Exception):
-            job.done.set_exception(results)
+        if isinstance(result, Exception):
+            job.done.set_exception(result)
         else:
-            job.done.set_result(results[position])
+            job.done.set_result(result)

@@ -1,4 +1,4 @@
-"""All that is kept under one reference, as the answer to an access request."""
+"""Answers to a shopper's request, by reference: all that is kept, or its erasure."""
 
 from collections.abc import Mapping
 from dataclasses import asdict
@@ -6,20 +6,38 @@ from typing import Any
 
 import orjson
 
+from shopmem.errors import ShopmemError
 from shopmem.memory.clocks import Clocks, note_is_live, session_is_live, turn_is_live
 from shopmem.memory.sessions import Memory
 from shopmem.records import Entry, Note, Session, Turn
+from shopmem.storage.protocol import Counts
 from shopmem.times import rfc3339
 
 Export = dict[str, Any]
 
 
-async def find(memories: Mapping[str, Memory], reference: str) -> Export | None:
+class NothingKept(ShopmemError):
+    def __init__(self, reference: str) -> None:
+        super().__init__(
+            f"Nothing is kept under {reference}. Check the code; if it is right, "
+            "its records have already been erased or anonymised."
+        )
+
+
+async def find(memories: Mapping[str, Memory], reference: str) -> Export:
     """A reference is random, so at most one store has it."""
     for memory in memories.values():
         if found := await export(memory, reference):
             return found
-    return None
+    raise NothingKept(reference)
+
+
+async def forget(memories: Mapping[str, Memory], reference: str) -> tuple[str, Counts]:
+    """The store that had it, and what was erased."""
+    for store, memory in memories.items():
+        if (erased := await memory.forget(reference)).total:
+            return store, erased
+    raise NothingKept(reference)
 
 
 async def export(memory: Memory, reference: str) -> Export | None:
@@ -68,6 +86,9 @@ def _note(note: Note, session: Session, clocks: Clocks) -> Export:
 
 
 def _entry(entry: Entry, clocks: Clocks) -> Export:
-    fields = asdict(entry) | {"at": rfc3339(entry.at), "expires_at": rfc3339(clocks.anonymise.end(entry.at))}
+    fields: Export = asdict(entry) | {
+        "at": rfc3339(entry.at),
+        "expires_at": rfc3339(clocks.anonymise.end(entry.at)),
+    }
     usage = fields.pop("usage")
     return fields | {"cost_usd": usage.pop("cost") / 1e6, **usage}
