@@ -1,4 +1,4 @@
-"""The widget's weight as served, and the time from a first press to the greeting."""
+"""The widget's weight as served, and the time from a first press to the greeting and a reply."""
 
 import shutil
 import statistics
@@ -17,11 +17,17 @@ RUNS = 7
 DEVICES = {"Loopback": (0, -1, 1), "Slow 4G (150 ms, 1.6 Mbit/s), CPU 4x slower": (150, 200_000, 4)}
 FIRST_OPEN = """async () => {
   const root = document.querySelector("shopmem-chat").shadowRoot, began = performance.now();
-  const painted = async selector => {
+  const painted = async (selector, since) => {
     while (!root.querySelector(selector)) await new Promise(requestAnimationFrame);
-    return performance.now() - began };
+    return performance.now() - since };
+  const reply = message => {
+    const sent = performance.now();
+    root.querySelector("textarea").value = message;
+    root.querySelector("form").requestSubmit();
+    return painted("form button:not([aria-disabled])", sent) };
   root.querySelector("#launcher").click();
-  return [await painted("dialog[open]"), await painted(".bubble")] }"""
+  return [await painted("dialog[open]", began), await painted(".bubble", began),
+    await reply("Frieren"), await reply("Blue Lock")] }"""
 
 
 def weigh(server):
@@ -38,7 +44,9 @@ def weigh(server):
 
 
 def first_open(browser, url, latency, speed, slowdown):
-    """In a new profile, so nothing is cached."""
+    """In a new profile, so nothing is cached. Chromium does not slow CORS preflights: a real first reply
+    takes one round trip more.
+    """
     with browser.new_context() as context:
         page = Tab(context.new_page()).go(url).page
         devtools = context.new_cdp_session(page)
@@ -64,10 +72,11 @@ def main():
     ):
         weigh(server)
         site.embed(server.url)
-        print(f"\n| First open, median of {RUNS} | Panel (ms) | Greeting (ms) |\n|---|--:|--:|")
+        print(f"\n| Median of {RUNS}, in ms | Panel | Greeting | First reply | Second reply |")
+        print("|---|--:|--:|--:|--:|")
         for name, device in DEVICES.items():
-            panel, greeting = zip(*(first_open(browser, site.url, *device) for _ in range(RUNS)), strict=True)
-            print(f"| {name} | {statistics.median(panel):.0f} | {statistics.median(greeting):.0f} |")
+            columns = zip(*(first_open(browser, site.url, *device) for _ in range(RUNS)), strict=True)
+            print("|", " | ".join([name, *(f"{statistics.median(times):.0f}" for times in columns)]), "|")
 
 
 if __name__ == "__main__":

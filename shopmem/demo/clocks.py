@@ -1,5 +1,6 @@
 """The routes behind the demo's side panel: what is held about a visitor, and skipping time."""
 
+import secrets
 from typing import Annotated
 
 from pydantic import BaseModel, Field
@@ -10,6 +11,8 @@ from shopmem.app import App
 from shopmem.times import DAY, SkippableTime
 from shopmem.web.guards import Call, Guarded
 from shopmem.web.refusals import Json
+
+RUN = secrets.token_hex(4)  # tells the page that the visitor it knows is from an earlier demo
 
 
 class Skip(BaseModel):
@@ -23,6 +26,7 @@ async def held(call: Call) -> Response:
     turns = recall.turns if recall else ()
     return Json(
         {
+            "run": RUN,
             "now": call.app.now(),
             "clocks": call.store.config.retention.model_dump(),
             "transcript": [text for turn in turns for text in (turn.message, turn.reply)],

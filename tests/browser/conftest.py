@@ -1,4 +1,5 @@
 import contextlib
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from playwright.sync_api import expect
@@ -6,6 +7,8 @@ from playwright.sync_api import expect
 from tests.browser.chromium import launch
 from tests.browser.storefront import Storefront, Tab
 from tests.support import need
+from tests.support.served import Served
+from tests.support.shop import make_config
 
 expect.set_options(timeout=15_000)
 
@@ -32,6 +35,20 @@ def new_tab(browser):
 
         yield new_tab
     assert [error for tab in tabs for error in tab.errors] == []
+
+
+@pytest.fixture(scope="package")
+def background():
+    with ThreadPoolExecutor() as pool:
+        yield pool
+
+
+@pytest.fixture
+def serve(tmp_path, background):
+    """The usual `serve`, except that the next test does not wait for this one's server to stop."""
+    stack = contextlib.ExitStack()
+    yield lambda **changes: stack.enter_context(Served(make_config(tmp_path, **changes)))
+    background.submit(stack.close)
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ from tests.browser.test_access import violations
 from tests.demo.running import running_demo
 
 
-@pytest.fixture
-def demo(tmp_path):
-    with running_demo(tmp_path) as demo:
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    with running_demo(tmp_path_factory.mktemp("demo")) as demo:
         yield demo
 
 
@@ -50,8 +50,11 @@ def test_the_demo_tells_the_story_from_first_search_to_day_91(demo, new_tab):
 
 
 def test_a_card_fills_the_demos_cart_and_leads_to_its_product_page(demo, new_tab):
-    tab = new_tab(viewport={"width": 1440, "height": 900}).go(demo.url).say("Pikachu plush")
-    tab.button("Add: Pokémon Pikachu").click()
+    tab = new_tab(viewport={"width": 1440, "height": 900}).go(demo.url)
+    tab.page.evaluate("localStorage['demo:visitor'] = JSON.stringify({run: 'earlier', began: 1})")
+    tab.page.reload()
+    expect(tab.page.locator(".left")).to_have_text(["Nothing yet"] * 3)
+    tab.say("Pikachu plush").button("Add: Pokémon Pikachu").click()
     expect(tab.page.locator("#cart")).to_have_text("1")
     tab.cards.first.get_by_role("link").click()
     expect(tab.page.locator(".product h2")).to_have_text("Pokémon Pikachu Plush")

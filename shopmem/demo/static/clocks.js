@@ -3,6 +3,7 @@
 /**
  * @typedef {"transcript" | "session" | "anonymise"} Clock
  * @typedef {object} Held
+ * @property {string} run
  * @property {number} now
  * @property {Record<Clock, number>} clocks
  * @property {Record<Clock, number | null>} ends
@@ -19,7 +20,7 @@ const all = (/** @type {string} */ selector) => [
 ];
 const base = `/demo/${all("#clocks")[0].dataset.store}`;
 
-/** @type {{reference?: string, began?: number}} */
+/** @type {{run?: string, reference?: string, began?: number}} */
 let visitor = JSON.parse(localStorage.getItem("demo:visitor") ?? "{}");
 /** @type {Held} */
 let held;
@@ -31,7 +32,8 @@ const day = () => Math.floor((now() - (visitor.began ?? now())) / DAY);
 async function read() {
   held = await (await fetch(`${base}/held?reference=${visitor.reference ?? ""}`)).json();
   readAt = Date.now();
-  if (held.ends.session) visitor.began ??= held.now;
+  if (held.ends.session) visitor = { began: held.now, ...visitor, run: held.run };
+  else if (visitor.run && visitor.run !== held.run) visitor = {};
   localStorage.setItem("demo:visitor", JSON.stringify(visitor));
   list("transcript", held.transcript.slice(-4));
   list("session", held.subject ? [held.subject] : []);
@@ -42,10 +44,8 @@ async function read() {
   for (const button of all("[data-skip]")) {
     const clock = /** @type {Clock} */ (button.dataset.skip);
     button.classList.toggle("due", clock === due);
-    button.toggleAttribute(
-      "disabled",
-      clock !== "transcript" && day() >= SKIPS_TO_DAY[clock] && !held.ends[clock],
-    );
+    const past = clock !== "transcript" && day() >= SKIPS_TO_DAY[clock] && !held.ends[clock];
+    button.toggleAttribute("disabled", past || !visitor.began);
   }
   tick();
 }
