@@ -1,5 +1,6 @@
 """Real Redis servers on loopback, alone or as a cluster. Set REDIS_SERVER to try another build, or Valkey."""
 
+import asyncio
 import contextlib
 import os
 import signal
@@ -9,6 +10,7 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
+from shopmem.errors import StorageUnavailable
 from tests.support import need
 from tests.support.served import free_port, wait_for
 
@@ -42,6 +44,11 @@ class RedisServer:
 
     def __exit__(self, *_):
         self.kill()
+
+    @property
+    def id(self):
+        """Its name in a cluster."""
+        return self.client.cluster("MYID")
 
     def start(self):
         self.folder.mkdir(exist_ok=True)
@@ -102,3 +109,12 @@ def meet(node, others):
         node.client.execute_command(
             "CLUSTER", "MEET", "127.0.0.1", other.port, other.settings["cluster_port"]
         )
+
+
+async def eventually(call):
+    """Its answer, once storage gives one."""
+    async with asyncio.timeout(30):
+        while True:
+            with contextlib.suppress(StorageUnavailable):
+                return await call()
+            await asyncio.sleep(0.02)

@@ -1,44 +1,16 @@
 """What every back end must do."""
 
 import asyncio
-import time
 from dataclasses import replace
-from decimal import Decimal
 
 import pytest
 
-from shopmem.records import Entry, Link, Note, Query, Session, Turn, Usage
-from shopmem.storage.protocol import SERVER, Backstop, Counts, Cutoffs, Overdue, TurnWrite
-from shopmem.times import DAY, day_of
+from shopmem.records import Note
+from shopmem.storage.protocol import SERVER, Counts, Cutoffs, Overdue
+from shopmem.times import DAY
+from tests.storage.records import ANN, BACKSTOP, BEN, NOTHING_EXPIRED, TODAY, T, load, sweep, write
 
 pytestmark = pytest.mark.anyio
-
-T = float(int(time.time()))
-TODAY = day_of(T)
-BACKSTOP = Backstop(T + DAY, T + 30 * DAY, T + 90 * DAY)
-NOTHING_EXPIRED = Cutoffs(T, T - DAY, T - DAY, T - DAY)
-ANN = Session("AAAA-AAAA-AAAA", "hash-a", T)
-BEN = Session("BBBB-BBBB-BBBB", "hash-b", T + 10)
-
-
-def write(session=ANN, turn_id="1", at=T, subject=None, window=6, cutoff=0):
-    query = Query("ดันดาดัน", ("3",), Decimal(0), Decimal("99.50"), True, "newest", 4)
-    links = (Link("Contact", "https://shop.example/contact"),)
-    turn = Turn(turn_id, at, "hi\x00 'there'", "hello", "en", "search", "matched", "none", "builtin")
-    turn = replace(turn, query=query, cards=("d1", "d2"), suggestions=("More",), links=links)
-    entry = Entry(at, "search", "matched", "none", "builtin", 3, Usage(500, 20, 60))
-    return TurnWrite(session, turn, cutoff, window, subject, entry, {"totals": {"turns": 1}}, BACKSTOP)
-
-
-async def load(storage, session=ANN, store="shop"):
-    return await storage.load(store, session.reference, notes=True)
-
-
-async def sweep(storage, cutoffs, batch=2):
-    swept = Counts()
-    while (counts := await storage.sweep("shop", cutoffs, batch)).total:
-        swept += counts
-    return swept
 
 
 @pytest.fixture(autouse=True)
@@ -216,3 +188,10 @@ async def test_the_audit_trail_drops_old_runs(storage):
         await storage.add_run(T + number, f"run {number}", keep_since=T + number - 2)
     assert await storage.runs(9) == ["run 3", "run 2", "run 1"]
     assert await storage.runs(1) == ["run 3"]
+
+
+async def test_recent_turns_are_the_latest_even_when_one_session_said_them_all(storage):
+    await storage.add_turn("shop", write(BEN, at=T - 1))
+    for number in range(40):
+        await storage.add_turn("shop", write(turn_id=str(number), at=T + number, window=40))
+    assert [turn.said_at - T for _, turn in await storage.recent_turns("shop", 30)] == [*range(39, 9, -1)]
