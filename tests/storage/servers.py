@@ -71,6 +71,11 @@ class RedisServer:
         finally:
             self.process.send_signal(signal.SIGCONT)
 
+    def cpu(self):
+        """Seconds so far."""
+        used = self.client.info("cpu")
+        return used["used_cpu_user"] + used["used_cpu_sys"]
+
     def bytes_on_disk(self):
         contents = []
         for path in self.folder.rglob("*"):

@@ -70,4 +70,4 @@ async def test_redis_answers_as_sqlite_does_and_ends_with_only_totals(
     expected = [answer async for answer in history(sqlite, seed)]
     await sqlite.close()
     assert [answer async for answer in history(await connect(redis.url), seed)] == expected
-    assert [key for key in redis.client.keys() if ":totals" not in key] == []
+    assert [key for key in redis.client.scan_iter() if ":totals" not in key] == []

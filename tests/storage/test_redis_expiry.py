@@ -1,6 +1,5 @@
 """What Redis forgets by itself, what a scrub clears from its files, and what still works when it is full."""
 
-import asyncio
 import time
 from dataclasses import replace
 
@@ -12,6 +11,8 @@ from shopmem.records import Note
 from shopmem.storage.protocol import SERVER, Backstop, Counts, Cutoffs
 from shopmem.times import DAY, HOUR
 from tests.storage.records import ANN, BACKSTOP, BEN, NOTHING_EXPIRED, T, load, sweep, write
+from tests.storage.servers import RedisServer
+from tests.support.served import wait_for
 
 pytestmark = pytest.mark.anyio
 
@@ -41,7 +42,7 @@ async def test_each_key_ends_with_its_clock_and_only_totals_have_no_end(redis, c
     await storage.spend("shop", ["all"], 1, T + DAY)
     await storage.lease("job", "me", T, T + 60)
     assert ends(redis) == {"turns": 1, "notes": 1, "session": 30, "lasting-notes": 30, "entries": 90}
-    endless = [key for key in redis.client.keys() if redis.client.ttl(key) < 0]
+    endless = [key for key in redis.client.scan_iter() if redis.client.ttl(key) < 0]
     assert {key.split(":")[3] for key in endless} == {"totals", "days"}
 
 
@@ -58,7 +59,8 @@ async def test_consent_moves_the_ends_both_ways_and_a_turn_in_flight_does_not_un
 async def test_with_no_reconciler_the_words_go_and_a_later_one_still_counts_them(redis, connect):
     storage, end = await connect(redis.url), time.time() + 0.4
     await visit(storage, backstop=Backstop(end, end, end))
-    await asyncio.sleep(end + 0.01 - time.time())
+    held = redis.client.dbsize()
+    wait_for(lambda: redis.client.dbsize() == held - 5)
     redis.client.save()
     assert ends(redis) == {} and SECRET.encode() not in redis.bytes_on_disk()
     assert await storage.recent_turns("shop", 9) == []
@@ -92,6 +94,19 @@ async def test_a_scrub_clears_an_erased_session_from_the_files(start_redis, conn
     assert b"neighbour" in left and SECRET.encode() not in left and ANN.reference.encode() not in left
 
 
+async def test_a_scrub_reaches_a_replica(start_redis, connect, tmp_path):
+    primary = start_redis(repl_diskless_sync="no")
+    storage = await connect(primary.url)
+    await visit(storage)
+    with RedisServer(tmp_path / "replica", replicaof=f"127.0.0.1 {primary.port}") as replica:
+        wait_for(lambda: replica.client.info()["master_link_status"] == "up")
+        assert SECRET.encode() in replica.bytes_on_disk()
+        await storage.erase("shop", ANN.reference)
+        wait_for(lambda: not ends(replica))
+        await storage.scrub()
+        assert SECRET.encode() not in primary.bytes_on_disk() + replica.bytes_on_disk()
+
+
 async def test_a_scrub_writes_no_file_for_a_redis_that_keeps_none(start_redis, connect):
     redis = start_redis()
     await (await connect(redis.url)).scrub()
@@ -108,7 +123,7 @@ async def test_a_hosted_redis_works_and_the_scrub_says_that_it_was_forbidden(sta
     assert await storage.risks() == []
     with capture_logs() as logs:
         await storage.scrub()
-    assert [entry["event"] for entry in logs] == ["retention.scrub_forbidden"]
+    assert [entry["event"] for entry in logs] == ["retention.scrub_skipped"]
 
 
 async def test_settings_that_lose_data_are_named(start_redis, connect):

@@ -1,4 +1,4 @@
-"""A wrong address is named in one line; a Redis that is away fails quickly, and is used again on its return."""
+"""A wrong address is named in one line. A Redis that is away fails quickly, and is used when it returns."""
 
 import asyncio
 import sys
@@ -10,7 +10,7 @@ from shopmem.errors import ConfigError, StorageUnavailable
 from shopmem.storage.redis import link
 from tests.storage.records import ANN, BACKSTOP, T, load, write
 from tests.storage.servers import eventually
-from tests.support.served import free_port, run_command
+from tests.support.served import free_port, run_command, wait_for
 from tests.support.shop import make_config, write_config
 
 pytestmark = pytest.mark.anyio
@@ -106,6 +106,15 @@ async def test_once_redis_is_seen_to_hang_calls_fail_without_waiting_or_being_se
         with pytest.raises(StorageUnavailable, match="does not answer"):
             storage.hit("a", T, T + 60).send(None)  # raises before its first wait
     assert await eventually(lambda: storage.hit("a", T, T + 60)) <= 2 + link.CALLS_AT_ONCE
+
+
+async def test_connections_to_a_primary_that_has_stepped_down_are_dropped(start_redis, connect):
+    redis = start_redis()
+    storage = await connect(redis.url)
+    redis.client.replicaof("127.0.0.1", redis.port)
+    with pytest.raises(StorageUnavailable, match="replica"):
+        await storage.hit("a", T, T + 60)
+    wait_for(lambda: len(redis.client.client_list("normal")) == 1)  # the test's own
 
 
 async def test_a_crowd_queues_for_a_few_connections(start_redis, connect):

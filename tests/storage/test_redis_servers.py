@@ -94,7 +94,7 @@ def test_they_agree_on_when_a_product_was_first_seen_and_both_hear_a_request_to_
 
     wait_for(second_has_synced)
     assert second.time() - seen_at < HOUR  # its own schedule had not come round
-    assert catalogs[1].index.get("f2").created == seen_at
+    assert catalogs[1].index.products(["f2"])[0].created == seen_at
 
 
 def test_a_turn_takes_four_calls(serve, redis):

@@ -11,7 +11,6 @@ from typing import Any, Literal, Self
 
 import orjson
 
-from shopmem.errors import StorageUnavailable
 from shopmem.records import Entry, Note, Session, Turn
 from shopmem.storage.codec import decode_turn, encode_turn
 from shopmem.storage.protocol import (
@@ -138,24 +137,10 @@ class RedisStorage:
         return Overdue(counts, seconds)
 
     async def scrub(self) -> None:
-        """One node at a time, since each forks. A node that is away does not excuse the others."""
-        failed = []
-        for node in self._link.nodes():
-            try:
-                await files.scrub(node)
-            except StorageUnavailable as error:
-                failed.append(error)
-        if failed:
-            raise failed[0]
+        await files.scrub(self._link)
 
     async def risks(self) -> list[str]:
-        found = []
-        for node in self._link.nodes():
-            try:
-                found += await files.risks(node)
-            except StorageUnavailable as error:  # a cluster serves on without one of its nodes
-                found.append(str(error))
-        return found
+        return await files.risks(self._link)
 
     async def add_run(self, at: float, report: str, keep_since: float) -> None:
         await self._link.run("add_run", [keys.RUNS], at, report, keep_since)

@@ -18,6 +18,13 @@ class Address:
     name: str  # safe to print
     options: dict[str, Any] = field(repr=False)  # for redis-py
 
+    def at(self, host: str, port: int) -> "Address":
+        """Another node, with the same login."""
+        options = self.options | {"host": host, "port": port}
+        if options.pop("path", None):  # this one is reached by a Unix socket
+            del options["connection_class"]
+        return Address(f"{host}:{port}", options)
+
 
 def read_address(url: str) -> Address:
     try:

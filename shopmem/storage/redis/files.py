@@ -5,7 +5,8 @@ A hosted Redis may forbid the commands for either. Its files are then the host's
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator
+import re
+from collections.abc import AsyncIterator, Iterator
 from typing import Any
 
 from redis.asyncio import Redis
@@ -14,7 +15,7 @@ from redis.exceptions import NoPermissionError, ResponseError
 from shopmem.errors import StorageUnavailable
 from shopmem.logs import log
 from shopmem.storage.redis.address import Address
-from shopmem.storage.redis.link import PATIENCE, direct_client, failures
+from shopmem.storage.redis.link import PATIENCE, Link, direct_client, failures
 from shopmem.times import HOUR
 
 FORK_PATIENCE = 30  # Redis answers nothing while it forks, which takes longer the more it holds
@@ -58,30 +59,60 @@ class Node:
         return False
 
 
-async def scrub(address: Address) -> None:
-    """Deleted text stays in the append-only file and the snapshot until each is written anew."""
-    async with _node(address, FORK_PATIENCE) as node:
+async def scrub(link: Link) -> None:
+    """Deleted text stays in the append-only file and the snapshot until each is written anew.
+
+    One node at a time, since each forks. A node that is away does not excuse the others.
+    """
+    failed, replicas = [], []
+    for address in await link.nodes():
         try:
+            replicas = await _scrub_node(address)
+        except StorageUnavailable as error:
+            failed.append(error)
+    if failed:
+        raise failed[0]
+    for address in [] if link.is_cluster else replicas:
+        try:
+            await _scrub_node(address)
+        except StorageUnavailable as error:  # its address may be one that only the primary can reach
+            log.warning("retention.scrub_skipped", reason=str(error))
+
+
+async def risks(link: Link) -> list[str]:
+    found = []
+    for address in await link.nodes():
+        try:
+            async with _node(address, PATIENCE) as node:
+                found += [f"Redis at {node.name} {risk}." for risk in _risks(await node.ask("INFO"))]
+        except Forbidden:
+            continue
+        except StorageUnavailable as error:  # a cluster serves on without one of its nodes
+            found.append(str(error))
+    return found
+
+
+def _risks(info: dict[str, Any]) -> Iterator[str]:
+    if info.get("maxmemory") and info.get("maxmemory_policy") != "noeviction":
+        yield "drops live sessions when it is full; set maxmemory-policy to noeviction"
+    if info.get("aof_enabled") == 0:
+        yield "forgets recent turns and erasures if it crashes; set appendonly to yes"
+
+
+async def _scrub_node(address: Address) -> list[Address]:
+    """Returns its replicas, which have files of their own."""
+    try:
+        async with _node(address, FORK_PATIENCE) as node:
             info = await node.when_idle()  # a rewrite that is under way may predate the deletion
             if info.get("aof_enabled"):
                 await _rewrite(node, "BGREWRITEAOF", "aof_last_bgrewrite_status")
             if await node.has_snapshot(info):
                 await _rewrite(node, "BGSAVE", "rdb_last_bgsave_status")
-        except Forbidden as command:
-            log.warning("retention.scrub_forbidden", redis=node.name, command=str(command))
-
-
-async def risks(address: Address) -> list[str]:
-    info = {}
-    async with _node(address, PATIENCE) as node:
-        with contextlib.suppress(Forbidden):
-            info = await node.ask("INFO")
-    found = []
-    if info.get("maxmemory") and info.get("maxmemory_policy") != "noeviction":
-        found.append("drops live sessions when it is full; set maxmemory-policy to noeviction")
-    if info.get("aof_enabled") == 0:
-        found.append("forgets recent turns and erasures if it crashes; set appendonly to yes")
-    return [f"Redis at {address.name} {risk}." for risk in found]
+    except Forbidden as command:
+        log.warning("retention.scrub_skipped", reason=f"Redis at {address.name} does not allow {command}.")
+        return []
+    replicas = [value for name, value in info.items() if re.fullmatch(r"slave\d+", name)]
+    return [address.at(replica["ip"], replica["port"]) for replica in replicas]
 
 
 async def _rewrite(node: Node, command: str, status: str) -> None:

@@ -49,14 +49,17 @@ class Link:
         with failures(self.address.name):
             return await self._send(key, command, key, *values)
 
-    def nodes(self) -> list[Address]:
-        """Every server that is known to hold a copy of some data, a cluster's replicas included."""
+    @property
+    def is_cluster(self) -> bool:
+        return isinstance(self._client, RedisCluster)
+
+    async def nodes(self) -> list[Address]:
+        """The one server, or those that the cluster has at this moment, replicas included."""
         if isinstance(self._client, Redis):
             return [self.address]
-        return [
-            Address(node.name, self.address.options | {"host": node.host, "port": node.port})
-            for node in self._client.get_nodes()
-        ]
+        with failures(self.address.name):
+            await self._client.nodes_manager.initialize()
+        return [self.address.at(node.host, int(node.port)) for node in self._client.get_nodes()]
 
     async def close(self) -> None:
         probes = [lane.probe for lane in self._lanes.values() if lane.probe]
@@ -75,18 +78,28 @@ class Link:
             except SILENCES:
                 lane.probe = lane.probe or asyncio.create_task(self._reopen(lane, key))
                 raise
+            except exceptions.ReadOnlyError:
+                await self._hang_up()
+                raise
 
     async def _ask(self, *words: Any) -> Any:
         async with asyncio.timeout(PATIENCE):
-            return await self._client.execute_command(*words)  # type: ignore[no-untyped-call]
+            return await self._client.execute_command(*words)
 
     async def _reopen(self, lane: Lane, key: str) -> None:
+        await self._hang_up()
         while lane.probe:
             try:
                 await self._ask("EXISTS", key)
                 lane.probe = None
             except FAILURES:
                 await asyncio.sleep(0.1)
+
+    async def _hang_up(self) -> None:
+        """After a failover the address leads to a new primary, but open connections lead to the old."""
+        if isinstance(self._client, Redis):
+            with contextlib.suppress(*FAILURES):
+                await self._client.connection_pool.disconnect(inuse_connections=False)
 
     def _node_of(self, key: str) -> str:
         if isinstance(self._client, Redis):
