@@ -9,6 +9,7 @@ import orjson
 from tests.support.model import Say, answer_events, event_bytes
 
 REPLY = Say([f"word{number} " for number in range(60)])
+HANG_UPS = (OSError, EOFError, RuntimeError, asyncio.CancelledError)
 HEAD = b"HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\ntransfer-encoding: chunked\r\n\r\n"
 
 
@@ -37,7 +38,7 @@ class Model:
         server.close()
 
     async def _serve(self, reader, writer):
-        with contextlib.closing(writer), contextlib.suppress(OSError, EOFError, asyncio.CancelledError):
+        with contextlib.closing(writer), contextlib.suppress(*HANG_UPS):
             while True:
                 length = re.search(rb"(?i)content-length: *(\d+)", await reader.readuntil(b"\r\n\r\n"))
                 await self._answer(orjson.loads(await reader.readexactly(int(length[1]))), writer)
