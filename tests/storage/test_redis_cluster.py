@@ -35,7 +35,7 @@ async def test_sessions_spread_evenly_over_the_nodes(storage, cluster):
 
 
 async def test_a_database_number_is_refused(cluster, connect):
-    with pytest.raises(ConfigError, match="cluster mode"):
+    with pytest.raises(ConfigError, match="check redis_url"):
         await connect(cluster[0].url.replace("/0", "/1"))
 
 

@@ -107,6 +107,15 @@ async def test_a_scrub_reaches_a_replica(start_redis, connect, tmp_path):
         assert SECRET.encode() not in primary.bytes_on_disk() + replica.bytes_on_disk()
 
 
+async def test_a_scrub_clears_the_slow_log(start_redis, connect):
+    redis = start_redis(slowlog_log_slower_than="0")
+    storage = await connect(redis.url)
+    await visit(storage)
+    assert SECRET in str(redis.client.slowlog_get(128))
+    await storage.scrub()
+    assert SECRET not in str(redis.client.slowlog_get(128))
+
+
 async def test_a_scrub_writes_no_file_for_a_redis_that_keeps_none(start_redis, connect):
     redis = start_redis()
     await (await connect(redis.url)).scrub()

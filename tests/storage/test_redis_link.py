@@ -28,7 +28,7 @@ pytestmark = pytest.mark.anyio
         "redis://:hunter2@127.0.0.1:99999",
         "redis://:hunter2@127.0.0.1:1/zero",
         "redis://127.0.0.1:1?pasword=hunter2",
-        "redis://127.0.0.1:1?protocol=hunter2",
+        "redis://127.0.0.1:1?protocol=3",
         "redis://[hunter2",
     ],
 )
@@ -49,7 +49,7 @@ def test_a_command_names_an_address_where_nothing_listens_in_one_line(tmp_path):
 
 async def test_a_missing_extra_is_named(tmp_path, monkeypatch, redis):
     monkeypatch.setitem(sys.modules, "redis", None)
-    with pytest.raises(ConfigError, match=r"shopmem\[redis\]"):
+    with pytest.raises(ConfigError, match="needs the redis extra"):
         async with open_app(make_config(tmp_path, redis_url=redis.url)):
             pass
 

@@ -4,13 +4,14 @@ import os
 import re
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
-from redis.asyncio.connection import Connection, parse_url
+from redis.asyncio.connection import parse_url
 
 from shopmem.errors import ConfigError
 
 PASSWORD = "SHOPMEM_REDIS_PASSWORD"
+TLS_OPTIONS = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile", "ssl_cert_reqs", "ssl_check_hostname")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,10 +30,10 @@ class Address:
 def read_address(url: str) -> Address:
     try:
         options = _options(url.strip())
-    except (ValueError, TypeError):
+    except ValueError:
         raise ConfigError(
-            "redis_url is not a Redis address; write it like redis://host:6379/0 (rediss:// for TLS), "
-            f"and put any password in {PASSWORD}."
+            "redis_url is not a Redis address; write it like redis://host:6379/0, or rediss:// for TLS, "
+            f"with no options but those in docs/redis.md, and put any password in {PASSWORD}."
         ) from None
     if password := os.environ.get(PASSWORD):
         options["password"] = password
@@ -46,6 +47,6 @@ def _options(url: str) -> dict[str, Any]:
         raise ValueError
     if not (parts.path if parts.scheme == "unix" else parts.hostname and re.fullmatch(r"/?\d*", parts.path)):
         raise ValueError
-    known = dict(options)
-    known.pop("connection_class", Connection)(**known)  # refuses unknown options, and opens nothing
+    if set(parse_qs(parts.query)) - {"db", *(TLS_OPTIONS if parts.scheme == "rediss" else ())}:
+        raise ValueError
     return options

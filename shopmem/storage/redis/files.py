@@ -58,6 +58,12 @@ class Node:
             return any((await self.ask("CONFIG GET", "save")).values())
         return False
 
+    async def clear_slow_log(self) -> None:
+        """It quotes the start of each argument. One that holds nothing of ours is left alone."""
+        with contextlib.suppress(Forbidden):
+            if "shopmem:" in repr(await self.ask("SLOWLOG", "GET", "-1")):
+                await self.ask("SLOWLOG", "RESET")
+
 
 async def scrub(link: Link) -> None:
     """Deleted text stays in the append-only file and the snapshot until each is written anew.
@@ -108,6 +114,7 @@ async def _scrub_node(address: Address) -> list[Address]:
                 await _rewrite(node, "BGREWRITEAOF", "aof_last_bgrewrite_status")
             if await node.has_snapshot(info):
                 await _rewrite(node, "BGSAVE", "rdb_last_bgsave_status")
+            await node.clear_slow_log()
     except Forbidden as command:
         log.warning("retention.scrub_skipped", reason=f"Redis at {address.name} does not allow {command}.")
         return []
