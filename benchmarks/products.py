@@ -10,7 +10,7 @@ from itertools import accumulate, product
 from catalog_adapters import Product, Variant
 
 SYLLABLES = [consonant + vowel for consonant, vowel in product("bdfgklmnprstvz", "aeiou")]
-UNITS = ("in.", "ft.", "gal.", "oz.", "mm", "Volt", "Watt", "Pack")
+UNITS = {"in.": 12, "ft.": 4, "gal.": 1, "oz.": 1, "Volt": 1, "Watt": 1, "Pack": 1}
 
 
 class Vocabulary:
@@ -30,18 +30,22 @@ def invented_products(count, seed=0):
     distinct = round(60 * count**0.5)  # Heaps' law
     brands, kinds, qualities = (Vocabulary(rng, max(distinct // share, 5)) for share in (6, 8, 1))
     for number in range(count):
-        size = f"{rng.choice((1, 2, 3, 4, 6, 8, 12, 18, 24, 36, 48))} {rng.choice(UNITS)}"
+        size = (
+            f"{rng.choice((1, 2, 3, 4, 6, 8, 12, 18, 24, 36, 48))} {rng.choices([*UNITS], UNITS.values())[0]}"
+        )
         words = [*brands.take(1), size, *qualities.take(rng.randint(3, 8)), *kinds.take(1)]
         variant = Variant(price=Decimal(rng.randint(100, 50_000)) / 100, in_stock=rng.random() < 0.9)
         yield Product(str(number), " ".join(words).title(), (variant,), "USD")
 
 
 def invented_queries(titles, count, seed=0):
-    """A kind of thing after up to three more words of its title. Some have a typo or another title's word."""
+    """A kind of thing after up to three more words of its title. Some have a size, a typo or a stray word."""
     rng = random.Random(seed)
     for title in rng.choices(titles, k=count):
         *others, kind = [word for word in title.lower().split() if word.isalpha()] or [title]
         words = [*rng.sample(others, min(len(others), rng.choice((0, 1, 1, 2, 2, 3)))), kind]
+        if rng.random() < 0.25:
+            words.insert(0, " ".join(title.lower().split()[1 : rng.choice((2, 2, 3))]))
         if rng.random() < 0.2:
             words.insert(0, rng.choice(rng.choice(titles).lower().split()))
         if rng.random() < 0.15:

@@ -14,7 +14,7 @@ from shopmem.text.terms import Token
 MOST_CHARACTERS = 200
 MOST_WORDS = 20
 MOST_REPAIRS = 3
-RARE = 20_000
+LARGE_CATALOG = 10_000
 _MEASURE = re.compile(rf"x?(?:[\d.,/]+(?:{'|'.join(UNITS)})?(?:x|by)?)+")
 
 
@@ -128,13 +128,13 @@ def _join_neighbours(reader: Reader, words: list[Word]) -> None:
 def _repair(reader: Reader, words: list[Word]) -> list[Word]:
     for word in [word for word in words if _may_be_misspelt(reader, word)][:MOST_REPAIRS]:
         at = words.index(word)
-        if not _may_be_misspelt(reader, word) or spelling.respell(reader, [word]) or word.is_known:
+        if not _may_be_misspelt(reader, word) or spelling.respell(reader, word) or word.is_known:
             continue
         if halves := _halves(reader, word):
             words = [*words[:at], *halves, *words[at + 1 :]]
             continue
         for start, end in ((at - 2, at + 1), (at - 1, at + 2), (at, at + 3), (at - 1, at + 1), (at, at + 2)):
-            if start >= 0 and end <= len(words) and spelling.respell(reader, words[start:end]):
+            if start >= 0 and end <= len(words) and spelling.respell_together(reader, words[start:end]):
                 break
     return words
 
@@ -143,7 +143,8 @@ def _may_be_misspelt(reader: Reader, word: Word) -> bool:
     """A large catalog has misspellings of its own, so a word that it barely holds may be one too."""
     if word.role != "word" or not word.term.isalpha() or is_unspaced(word.term):
         return False
-    return word.frequency() * RARE < reader.count and all(form.likeness != "typo" for form in word.forms)
+    barely = 2 if reader.count > LARGE_CATALOG else 0
+    return word.frequency() <= barely and all(form.likeness != "typo" for form in word.forms)
 
 
 def _halves(reader: Reader, word: Word) -> list[Word]:

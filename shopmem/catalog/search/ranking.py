@@ -37,7 +37,7 @@ class Candidate:
         """Without doubtful forms, unless two other words, or one that stands next to it, bear one out."""
         sure = {word: found for word, found in self.held.items() if found[1].likeness in SURE}
         support = sum(word.essential for word in sure)
-        if support >= 2:
+        if support >= 2 or len(sure) == len(self.held):
             return self.held
         return {
             word: (place, form)

@@ -45,6 +45,7 @@ class _Search:
             limit,
         )
         self._head = head_of(reader, words)
+        self._loaded: list[DocAddress] = []
         self._ranker, self._judge = Ranker(reader, words, self._head), Judge(reader, words, self._head)
 
     def run(self, fill: bool) -> Results:
@@ -57,9 +58,10 @@ class _Search:
             results = Results(self._query, "miss")
         if not fill or len(results.products) == self._limit:
             return results
-        ranked = results.products + self._load([each.address for each in candidates[: self._limit]])
-        distinct = {product.id: product for product in ranked}
-        return replace(results, products=tuple(distinct.values())[: self._limit])
+        others = [each.address for each in candidates[: self._limit] if each.address not in self._loaded]
+        return replace(
+            results, products=results.products + self._load(others[: self._limit - len(results.products)])
+        )
 
     def _witness(self, candidates: list[Candidate]) -> Candidate | None:
         witness = self._judge.witness(candidates)
@@ -127,4 +129,5 @@ class _Search:
         return (ranked + [address for _, address in hits[POOL:]])[start:end], total
 
     def _load(self, addresses: list[DocAddress]) -> tuple[Product, ...]:
+        self._loaded += addresses
         return tuple(map(self._reader.product, addresses))

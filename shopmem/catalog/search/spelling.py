@@ -9,11 +9,13 @@ from shopmem.text.dictionary import is_common
 from shopmem.text.lexicon import SYNONYMS
 
 SLIP = 0.6  # the cost of an edit that fingers or ears often make; any other costs 1
-_ALLOWED = (0, 0, 0, 0, 0, SLIP, 1, 1.2)  # the cost of a correction that is trusted, by length
+_TRUSTED = (0, 0, 0, 0, 0, SLIP, 1, 1.2)  # the cost of a correction that is trusted, by length
 _ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _KEYS = {key: (row, column + row / 3) for row, keys in enumerate(_ROWS) for column, key in enumerate(keys)}
 _SOUND_ALIKE = ("aeiouy", "ckq", "csz", "bv", "mn", "gj", "dt", "fv")
 _COMPOUNDS = 30
+
+Spellings = dict[str, tuple[str, ...]]  # words and names without their spaces, and the terms of each
 
 
 def add_relatives(reader: Reader, word: Word) -> None:
@@ -62,51 +64,72 @@ def splits(reader: Reader, typed: str) -> list[tuple[str, str]]:
     return found
 
 
-def respell(reader: Reader, run: list[Word]) -> bool:
-    """Adds near spellings of one word, or of several run together. Says whether one is a likely slip."""
-    typed = "".join(word.typed for word in run)
-    if not typed.isalpha() or len(typed) < (3 if len(run) == 1 else 7):
+def respell(reader: Reader, word: Word) -> bool:
+    """Adds a word's near spellings, and says whether one is a likely slip."""
+    typed, is_real = word.typed, is_common(word.typed, reader.analyzer.language)
+    if len(typed) < 3 or (is_real and word.is_known):
         return False
-    is_real = all(is_common(word.typed, reader.analyzer.language) for word in run)
-    if is_real and (len(run) > 1 or run[0].is_known):
-        return False
-    near = _near_spellings(reader, typed, widely=len(run) == 1 and not is_real)
-    allowed = 1.0 if len(run) > 1 else _ALLOWED[min(len(typed), len(_ALLOWED) - 1)]
-    if len(run) > 1:
-        # Leaving out a word of one or two letters is no respelling.
-        shortest = len(typed) - all(len(word.typed) > 2 for word in run)
-        near = [(cost, terms) for cost, terms in near if cost <= allowed and len("".join(terms)) >= shortest]
-    near = [(cost, terms) for cost, terms in near if terms != (run[0].term,)]
+    near = _near(reader, typed, _words_alike(reader, word.term))
+    if word.is_known:
+        near = [each for each in near if reader.frequency("title", each[1][0]) >= 5 * word.frequency()]
+    elif not near or near[0][0] > SLIP:
+        further = _names_alike(reader, word.term)
+        if not is_real and len(typed) >= 6:
+            further |= {each: (each,) for each in reader.starting("forward", typed[:2])}
+        near = sorted({*near, *_near(reader, typed, further)})
     if not near:
         return False
     least = near[0][0]
+    is_slip = not is_real and least <= _TRUSTED[min(len(typed), len(_TRUSTED) - 1)]
     doubt: Likeness = "lookalike" if is_real and len(typed) < 8 else "guess"
     for cost, terms in near[:4]:
-        if cost <= least + 0.45:
-            likeness: Likeness = "typo" if cost <= min(allowed, least) and not is_real else doubt
-            for word in run:
-                word.add(reader, terms, likeness)
-    return least <= allowed and not is_real
+        if cost < least + 0.5:
+            word.add(reader, terms, "typo" if is_slip and cost == least else doubt)
+    return is_slip
 
 
-def _near_spellings(reader: Reader, typed: str, *, widely: bool) -> list[tuple[float, tuple[str, ...]]]:
-    """The catalog's words and names within an edit or two, with the cost of each, cheapest first."""
+def respell_together(reader: Reader, run: list[Word]) -> bool:
+    """The same for words that are one word or name with a slip in it: "dan da dam"."""
+    typed = "".join(word.typed for word in run)
+    if len(typed) < 7 or not typed.isalpha():
+        return False
+    if all(is_common(word.typed, reader.analyzer.language) for word in run):
+        return False
+    # Leaving out a word of one or two letters is no respelling.
+    shortest = len(typed) - all(len(word.typed) > 2 for word in run)
     term = reader.analyzer.stem(typed)
-    # One edit leaves one half of a word as it was.
+    for cost, terms in _near(reader, typed, _names_alike(reader, term) | _words_alike(reader, term)):
+        if cost <= 1 and len("".join(terms)) >= shortest:
+            for word in run:
+                word.add(reader, terms, "typo")
+            return True
+    return False
+
+
+def _words_alike(reader: Reader, term: str) -> Spellings:
+    """One edit leaves one half of a word as it was."""
     half = min(max((len(term) - 1) // 2, 2), 4)
-    alike = reader.starting("forward", term[: 2 if widely else min(half, 3)])
-    alike += [each[::-1] for each in reader.starting("backward", term[::-1][:half])]
-    spacings = [each.split("|") for each in reader.starting("spacing", term[:half])] if len(term) >= 7 else []
-    names = {name: tuple(terms) for name, *terms in spacings} | {each: (each,) for each in alike}
-    edits, costs = 1 if len(typed) < 6 else 2, dict[str, float]()
-    for spelling in {typed, term}:
-        for name, _, _ in process.extract(
-            spelling, list(names), scorer=OSA.distance, score_cutoff=edits, limit=8
-        ):
+    endings = [each[::-1] for each in reader.starting("backward", term[::-1][:half])]
+    return {each: (each,) for each in reader.starting("forward", term[:half]) + endings}
+
+
+def _names_alike(reader: Reader, term: str) -> Spellings:
+    entries = reader.starting("spacing", term[: 3 if len(term) < 9 else 4]) if len(term) >= 7 else []
+    return {name: tuple(terms) for name, *terms in (entry.split("|") for entry in entries)}
+
+
+def _near(reader: Reader, typed: str, known: Spellings) -> list[tuple[float, tuple[str, ...]]]:
+    """Those within an edit or two, with the cost of each, cheapest first."""
+    names, edits = list(known), 1 if len(typed) < 6 else 2
+    costs = (
+        {name: 1.0 for name in names if name.startswith(typed) and known[name] == (name,)}
+        if edits > 1
+        else {}
+    )  # "sandpap"
+    for spelling in {typed, reader.analyzer.stem(typed)}:
+        for name, _, _ in process.extract(spelling, names, scorer=OSA.distance, score_cutoff=edits, limit=8):
             costs[name] = min(costs.get(name, 9), edit_cost(spelling, name))
-    if widely and len(typed) >= 6:  # left unfinished: "sandpap"
-        costs |= {each: min(costs.get(each, 1), 1) for each in alike if each.startswith(typed)}
-    return sorted((cost, names[name]) for name, cost in costs.items())
+    return sorted((cost, known[name]) for name, cost in costs.items())
 
 
 def edit_cost(typed: str, meant: str) -> float:

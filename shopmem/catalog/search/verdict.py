@@ -14,6 +14,7 @@ CLOSE_COVER = 0.4
 SHARE_OF_TITLE = 0.2  # words that make up this much of a title are no aside
 MANY_WORDS = 3  # more than come together by chance
 MANY_PRODUCTS = 10
+MOST_CLOSE = 16
 KIND_SHARE = 0.1  # a word names a kind of thing if it does so in this share of its titles
 
 
@@ -25,12 +26,14 @@ class Judge:
 
     def witness(self, candidates: list[Candidate]) -> Candidate | None:
         """The best candidate that is what was asked for, if any is."""
-        return next(filter(self._fits, candidates), None)
+        fewest = min(len(self._essential), 2)
+        return next((each for each in candidates if len(each.held) >= fewest and self._fits(each)), None)
 
     def closest(self, candidates: list[Candidate]) -> list[Candidate]:
         """Those worth showing when there is no witness. A word in common is not enough."""
-        close = list(filter(self._is_close, candidates))
-        complete = [each for each in candidates if len(self._evidence(each)[0]) == len(self._essential)]
+        judged = [(each, *self._evidence(each)) for each in candidates[:MOST_CLOSE]]
+        close = [each for each, held, cover in judged if self._is_close(each, held, cover)]
+        complete = [each for each, held, _ in judged if held and len(held) == len(self._essential)]
         return close or (complete if len(complete) >= MANY_PRODUCTS else [])
 
     def _evidence(self, candidate: Candidate) -> tuple[Held, float]:
@@ -52,9 +55,8 @@ class Judge:
         missing = (word for word in self._essential if word not in held)
         return len(held) >= 2 and is_kind and all(map(self._only_describes, missing))
 
-    def _is_close(self, candidate: Candidate) -> bool:
+    def _is_close(self, candidate: Candidate, held: Held, cover: float) -> bool:
         """The right kind of thing, the right name, or much of a longer query."""
-        held, cover = self._evidence(candidate)
         if self._head in held and candidate.is_a(self._head):
             return True
         return self._holds_a_name(held) or (2 <= len(held) < len(self._essential) and cover >= CLOSE_COVER)
