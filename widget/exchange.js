@@ -1,10 +1,7 @@
 import { Card } from "./card.js";
 import { fill, h, icon } from "./dom.js";
-import { put } from "./format.js";
 import { words } from "./locales/en.js";
 import { safeUrl } from "./urls.js";
-
-const CARDS_AT_FIRST = 3;
 
 /** One message and its reply on screen, from sent through streaming to answered or failed. */
 export class Exchange {
@@ -78,15 +75,6 @@ export class Exchange {
     const wanted = JSON.stringify(products);
     if (wanted === this.#cardsShown) return;
     this.#cardsShown = wanted;
-    const cards = products.map((product) => new Card(product, this.context).node);
-    // A button that hides a single card saves no room.
-    const rest = cards.length > CARDS_AT_FIRST + 1 ? cards.splice(CARDS_AT_FIRST) : [];
-    const onclick = () => {
-      more.replaceWith(...rest);
-      rest[0].tabIndex = -1;
-      rest[0].focus();
-    };
-    const more = h("li", "", {}, h("button", "more", { onclick }, put(words.more, rest.length)));
-    fill(this.cards, ...cards, rest.length > 0 && more);
+    fill(this.cards, ...products.map((product) => new Card(product, this.context).node));
   }
 }

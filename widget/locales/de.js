@@ -14,7 +14,6 @@ export const words = {
   tooFast: "Zu viele Nachrichten. Bitte warten Sie kurz.",
   unavailable: "Der Assistent ist gerade nicht erreichbar.",
   retry: "Erneut versuchen",
-  more: "{} weitere anzeigen",
   from: "Ab {}",
   was: "Vorher",
   inStock: "Auf Lager",

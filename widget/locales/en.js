@@ -14,7 +14,6 @@ export const words = {
   tooFast: "Too many messages. Please wait a moment.",
   unavailable: "The assistant can’t be reached right now.",
   retry: "Try again",
-  more: "Show {} more",
   from: "From {}",
   was: "Was",
   inStock: "In stock",

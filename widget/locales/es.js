@@ -14,7 +14,6 @@ export const words = {
   tooFast: "Demasiados mensajes. Espera un momento.",
   unavailable: "El asistente no está disponible ahora.",
   retry: "Reintentar",
-  more: "Ver {} más",
   from: "Desde {}",
   was: "Antes",
   inStock: "Disponible",

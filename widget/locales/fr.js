@@ -14,7 +14,6 @@ export const words = {
   tooFast: "Trop de messages. Patientez un instant.",
   unavailable: "L’assistant est injoignable pour le moment.",
   retry: "Réessayer",
-  more: "En voir {} de plus",
   from: "Dès {}",
   was: "Avant",
   inStock: "En stock",

@@ -14,7 +14,6 @@ export const words = {
   tooFast: "送信が多すぎます。少しお待ちください。",
   unavailable: "現在アシスタントに接続できません。",
   retry: "再試行",
-  more: "さらに{}件を表示",
   from: "{}〜",
   was: "通常価格",
   inStock: "在庫あり",

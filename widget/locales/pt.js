@@ -14,7 +14,6 @@ export const words = {
   tooFast: "Muitas mensagens. Aguarde um momento.",
   unavailable: "O assistente não está disponível agora.",
   retry: "Tentar de novo",
-  more: "Ver mais {}",
   from: "A partir de {}",
   was: "Antes",
   inStock: "Em estoque",

@@ -14,7 +14,6 @@ export const words = {
   tooFast: "消息过多，请稍等。",
   unavailable: "暂时无法连接助手。",
   retry: "重试",
-  more: "再显示 {} 件",
   from: "{} 起",
   was: "原价",
   inStock: "有货",
