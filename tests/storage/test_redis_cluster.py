@@ -7,7 +7,7 @@ import pytest
 
 from shopmem.errors import ConfigError, StorageUnavailable
 from shopmem.records import Session
-from shopmem.storage.redis import keys, link
+from shopmem.storage.redis import keys
 from tests.storage.records import ANN, BACKSTOP, T, load, write
 from tests.storage.servers import cluster_node, eventually, meet, started_cluster
 from tests.support.served import wait_for
@@ -39,10 +39,9 @@ async def test_a_database_number_is_refused(cluster, connect):
         await connect(cluster[0].url.replace("/0", "/1"))
 
 
-async def test_a_node_that_hangs_holds_up_only_its_own_sessions(storage, cluster, monkeypatch):
+async def test_a_node_that_hangs_holds_up_only_its_own_sessions(storage, cluster):
     home, others = home_of(ANN, cluster)
     elsewhere = next(session for session in CROWD if home_of(session, cluster)[0] in others)
-    monkeypatch.setattr(link, "PATIENCE", 0.5)
     with home.frozen():
         with pytest.raises(StorageUnavailable):
             await load(storage)

@@ -1,6 +1,5 @@
 """What Redis forgets by itself, what a scrub clears from its files, and what still works when it is full."""
 
-import time
 from dataclasses import replace
 
 import pytest
@@ -57,9 +56,11 @@ async def test_consent_moves_the_ends_both_ways_and_a_turn_in_flight_does_not_un
 
 
 async def test_with_no_reconciler_the_words_go_and_a_later_one_still_counts_them(redis, connect):
-    storage, end = await connect(redis.url), time.time() + 0.4
-    await visit(storage, backstop=Backstop(end, end, end))
+    storage = await connect(redis.url)
+    await visit(storage)
     held = redis.client.dbsize()
+    for key in redis.client.keys(f"*{ANN.reference}"):
+        redis.client.pexpire(key, 1, xx=True)  # brings its own end forward
     wait_for(lambda: redis.client.dbsize() == held - 5)
     redis.client.save()
     assert ends(redis) == {} and SECRET.encode() not in redis.bytes_on_disk()

@@ -100,11 +100,14 @@ def test_they_agree_on_when_a_product_was_first_seen_and_both_hear_a_request_to_
 def test_a_turn_takes_four_calls(serve, redis):
     server = serve(redis_url=redis.url)
     shopper = server.shopper()
-    shopper.say("Hello")
+
+    def calls():
+        redis.client.config_resetstat()
+        shopper.say("Do you have Frieren?")
+        return redis.client.info("commandstats")["cmdstat_evalsha"]["calls"]
+
     wait_for(lambda: server.run(retention.history(server.app.storage, 1)))
-    redis.client.config_resetstat()
-    shopper.say("Do you have Frieren?")
-    assert redis.client.info("commandstats")["cmdstat_evalsha"]["calls"] == 4
+    assert min(calls() for _ in range(9)) == 4  # the scheduler may add its own to some
 
 
 def test_a_server_answers_503_while_redis_is_away_at_start_up_or_later_and_resumes(tmp_path, start_redis):

@@ -29,7 +29,7 @@ from shopmem.storage.redis.address import read_address
 from shopmem.storage.redis.link import Link, connect
 from shopmem.times import day_of
 
-PAGE = 250  # sessions that one script counts; turns wait behind it
+PAGE = 100  # sessions that one script counts; turns wait behind it
 
 
 class RedisStorage:
