@@ -1,6 +1,7 @@
 """What Redis forgets by itself, what a scrub clears from its files, and what still works when it is full."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from structlog.testing import capture_logs
@@ -16,6 +17,7 @@ from tests.support.served import wait_for
 pytestmark = pytest.mark.anyio
 
 SECRET = "zqsecretwords"
+ADVISED = Path(__file__).parents[2] / "deploy" / "redis.conf"
 
 
 async def visit(storage, session=ANN, backstop=BACKSTOP, words=SECRET):
@@ -78,13 +80,13 @@ async def test_a_transcript_that_redis_expired_is_counted_and_the_next_one_is_ke
     assert [turn.id for turn in (await load(storage)).turns] == ["later"]
 
 
-@pytest.mark.parametrize("settings", [{"appendonly": "yes", "appendfsync": "always"}, {"save": "3600 1"}, {}])
+@pytest.mark.parametrize("settings", [{"include": ADVISED}, {"save": "3600 1"}, {}])
 async def test_a_scrub_clears_an_erased_session_from_the_files(start_redis, connect, settings):
     redis = start_redis(**settings)
     storage = await connect(redis.url)
     await visit(storage)
     await visit(storage, BEN, words="neighbour")
-    if "appendonly" not in settings:
+    if "include" not in settings:
         redis.client.config_set("rdb-key-save-delay", 10_000)  # still being written when the scrub begins
         redis.client.bgsave(schedule=False)
     else:
@@ -134,6 +136,10 @@ async def test_a_hosted_redis_works_and_the_scrub_says_that_it_was_forbidden(sta
     with capture_logs() as logs:
         await storage.scrub()
     assert [entry["event"] for entry in logs] == ["retention.scrub_skipped"]
+
+
+async def test_the_advised_settings_carry_no_risk(start_redis, connect):
+    assert await (await connect(start_redis(include=ADVISED).url)).risks() == []
 
 
 async def test_settings_that_lose_data_are_named(start_redis, connect):
