@@ -35,6 +35,8 @@ async def _converse(app: "App", store_id: str | None) -> None:
                 click.echo(f"A message has at most {LONGEST_MESSAGE:,} characters.", err=True)
             elif text:
                 _print(store, await take_turn(store, token, Message(text)))
+                if store.layers:
+                    await store.layers.settle()  # waiting for a line stops the event loop
     finally:
         await store.memory.forget(recall.session.reference)
 

@@ -8,7 +8,7 @@ from shopmem.memory.layered import signals
 from shopmem.memory.layered.passages import Passage
 from shopmem.model.tokens import Tokens
 
-BUDGET = 400  # tokens
+BUDGET = 360  # tokens
 IMPORTANCE, RECENCY = 0.6, 0.1  # beside relevance, which weighs 1
 WORTH_RECALLING = 0.25
 HALF_LIFE = 20  # turns
@@ -69,11 +69,14 @@ def _by_words(message: str, language: str, passages: Sequence[Passage]) -> list[
 
 
 def _by_meaning(similarities: Sequence[float | None]) -> list[float]:
-    """Scaled between the middling and the best, since each model has a range of its own."""
+    """Scaled between the middling and the best, since each model has a range of its own.
+
+    Squared, because any two sentences are somewhat alike.
+    """
     known = [each for each in similarities if each is not None] or [0]
     middling = median(known)
     spread = max(known) - middling or 1
-    return [0 if each is None else 0.9 * max(0, each - middling) / spread for each in similarities]
+    return [0 if each is None else 0.9 * (max(0, each - middling) / spread) ** 2 for each in similarities]
 
 
 def _with_neighbours(passages: Sequence[Passage], scores: Sequence[float]) -> list[float]:

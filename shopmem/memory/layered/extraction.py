@@ -8,12 +8,13 @@ from pydantic import BaseModel, ValidationError
 
 from shopmem.errors import FactRefused
 from shopmem.memory.layered import asking, signals
+from shopmem.memory.layered.corrections import superseding
 from shopmem.memory.layered.facts import Fact, Schema
 from shopmem.memory.layered.notebook import Notebook
+from shopmem.memory.layered.passages import Passage
 from shopmem.memory.layered.sensitive import redact
 from shopmem.model.fences import fence
 from shopmem.records import Turn
-from shopmem.text import is_unspaced
 
 MOST_TURNS = 8  # in one call; several wait only after a slow or failed one
 INSTRUCTIONS = asking.prose("extract.md")
@@ -46,7 +47,7 @@ def statements(book: Notebook, turns: Sequence[Turn]) -> list[Statement]:
     """Leaves out bare greetings, thanks and questions, which are many and not worth a call."""
     found = []
     for turn in turns:
-        said = [each for each in book.passages(turn) if each.by_shopper]
+        said = [each for each in book.passages_in(turn) if each.by_shopper]
         personal = any(each.cues - {"asks"} for each in said)
         states = turn.intent not in ("greeting", "thanks") and any("asks" not in each.cues for each in said)
         if personal or states:
@@ -71,11 +72,9 @@ def request(schema: Schema, known: Mapping[str, Fact], said: Sequence[Statement]
     )
 
 
-def apply(
-    answer: str, schema: Schema, known: Mapping[str, Fact], said: Sequence[Statement]
-) -> dict[str, Fact]:
+def apply(answer: str, schema: Schema, book: Notebook, said: Sequence[Statement]) -> dict[str, Fact]:
     """The facts as they now stand."""
-    facts = dict(known)
+    facts = dict(book.facts)
     try:
         findings = Findings.model_validate_json(answer).facts
     except ValidationError:
@@ -92,14 +91,18 @@ def apply(
         facts.pop(key, None)
         with contextlib.suppress(FactRefused):
             if since:
-                facts[key] = Fact.of(schema, key, finding.value, source.said_at, since)
+                new = Fact.of(schema, key, finding.value, source.said_at, since)
+                facts[key] = superseding(new, old, _said_in(book, old, new)) if old else new
     return facts
 
 
 def _first_said(value: str, source: Statement, old: Fact | None) -> float | None:
     """When the oldest of the value's words was said. None if the shopper never said one of them."""
-    wanted = [word if is_unspaced(word) else f" {word} " for word in signals.plain(value).split()]
-    now, before = signals.plain(source.text), signals.plain(old.value if old else "")
-    if not wanted or not all(word in now or word in before for word in wanted):
-        return None
-    return old.since if old and not all(word in now for word in wanted) else source.said_at
+    if signals.holds(signals.plain(source.text), value):
+        return source.said_at
+    return old.since if old and signals.holds(signals.plain(f"{source.text} {old.value}"), value) else None
+
+
+def _said_in(book: Notebook, *facts: Fact) -> list[Passage]:
+    turns = [turn for turn in book.turns if any(turn.said_at == fact.said_at for fact in facts)]
+    return [each for turn in turns for each in book.passages_in(turn) if each.by_shopper]

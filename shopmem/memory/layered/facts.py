@@ -1,14 +1,12 @@
 """Facts about a shopper: a few named values, each in the shopper's own words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import orjson
 
 from shopmem.config import FactKind, StoreConfig
 from shopmem.errors import FactRefused
-from shopmem.memory.layered import signals
-from shopmem.memory.layered.passages import Passage
 from shopmem.memory.layered.sensitive import is_sensitive
 from shopmem.memory.recall import FACT
 from shopmem.records import Note
@@ -40,6 +38,8 @@ class Fact:
     said_at: float
     since: float  # when its oldest words were said: a list can grow over several turns
     until: float | None
+    doubted: bool = False  # a later sentence seemed to take it back, and may have expired since
+    outdates: tuple[tuple[float, str], ...] = ()  # the turn and key of each sentence that it corrects
 
     @classmethod
     def of(cls, schema: Schema, key: str, value: str, said_at: float, since: float | None = None) -> "Fact":
@@ -56,41 +56,13 @@ class Fact:
 
     @classmethod
     def from_note(cls, note: Note) -> "Fact":
-        return cls(note.name.removeprefix(FACT), **orjson.loads(note.body), until=note.until)
+        fields = orjson.loads(note.body)
+        return cls(**fields | {"outdates": tuple(map(tuple, fields["outdates"]))})
 
     def note(self, keep: bool) -> Note:
         """Without the shopper's yes, it ends with the turn in which its words were said."""
-        body = orjson.dumps({"value": self.value, "said_at": self.said_at, "since": self.since})
-        return Note(FACT + self.key, body.decode(), None if keep else self.since, self.until)
+        return Note(FACT + self.key, orjson.dumps(self).decode(), None if keep else self.since, self.until)
 
     @property
     def line(self) -> str:
         return f"{self.key.replace('_', ' ')}: {self.value}"
-
-
-def doubt(fact: Fact, said: Sequence[Passage], read_until: float) -> Passage | None:
-    """The shopper's latest sentence that may take the fact back.
-
-    Extraction can lag, fail or overlook a correction, so this does not rely on it. A false alarm costs
-    little: the fact is then shown beside the sentence, instead of as settled.
-    """
-    later = [passage for passage in said if passage.turn.said_at > fact.said_at]
-    if not later:
-        return None
-    value, language = signals.plain(fact.value).strip(), later[0].turn.language
-    source = [each for each in said if each.turn.said_at == fact.said_at and value in each.plain]
-    topic = signals.telling(signals.needles(" ".join([fact.line, *(each.text for each in source)]), language))
-    named = signals.telling(signals.needles(fact.line, language))
-    known = signals.numbers(fact.value)
-
-    def may_take_back(passage: Passage) -> bool:
-        unread, on_topic = passage.turn.said_at > read_until, any(word in passage.plain for word in topic)
-        if passage.corrects:
-            follows_it = bool(source) and passage.turn is later[0].turn
-            return unread or on_topic or follows_it or bool(known & passage.figures)
-        if "asks" in passage.cues or not on_topic or f" {value} " in passage.plain:
-            return False
-        another_number = bool(known and signals.numbers(passage.text) - known)
-        return unread or (another_number and any(word in passage.plain for word in named))
-
-    return next(filter(may_take_back, reversed(later)), None)

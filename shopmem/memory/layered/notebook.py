@@ -4,7 +4,7 @@ A note's `since` is the time of the oldest turn that it draws on, so it cannot o
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import orjson
@@ -49,7 +49,17 @@ class Notebook:
         found: dict[str, str] | None = orjson.loads(note.body).get(model) if note else None
         return found
 
-    def passages(self, turn: Turn) -> list[Passage]:
+    def passages(self, turns: Sequence[Turn]) -> list[Passage]:
+        """Without the sentences that a correction has outdated."""
+        outdated = {place for fact in self.facts.values() for place in fact.outdates}
+        times = {said_at for said_at, _ in outdated}
+        return [
+            each
+            for each in passages_of(turns)
+            if each.turn.said_at not in times or (each.turn.said_at, each.key) not in outdated
+        ]
+
+    def passages_in(self, turn: Turn) -> list[Passage]:
         """Read after the turn before it, whose question it may answer."""
         at = self.turns.index(turn)
         return [each for each in passages_of(self.turns[max(0, at - 1) : at + 1]) if each.turn is turn]

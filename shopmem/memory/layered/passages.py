@@ -11,6 +11,7 @@ from shopmem.memory.layered.sensitive import redact
 from shopmem.records import Turn
 
 SHORT_ANSWER = 40  # characters; "42, wide" means nothing without the question that it answers
+WEIGHTS = {"needs": 0.3, "corrects": 0.3, "decides": 0.5}
 QUESTION_MARKS = ("?", "？", "؟")
 
 _BREAK = re.compile(
@@ -53,15 +54,18 @@ class Passage:
             return 0.15 if self.figures else 0
         cues, turn = self.cues, self.turn
         personal = 0.45 if "own" in cues else 0.35 if "self" in cues else 0
-        weight = personal + 0.3 * bool(self.figures) + 0.3 * self.corrects + 0.5 * ("decides" in cues)
+        weight = personal + 0.3 * bool(self.figures) + sum(WEIGHTS.get(cue, 0) for cue in cues)
         if "asks" in cues:
             left_open = turn.intent in ("order", "person") or (turn.intent, turn.outcome) == (
                 "search",
                 "miss",
             )
-            return 0.4 * weight + 0.3 * left_open
-        asks_for_a_product = turn.outcome == "matched" and not cues & {"own", "corrects", "decides"}
+            return 0.4 * weight + 0.4 * left_open
+        asks_for_a_product = turn.outcome == "matched" and cues <= {"self"}
         return min(1, (0.1 + weight) * (0.6 if asks_for_a_product else 1))
+
+    def says(self, phrase: str) -> bool:
+        return signals.holds(self.plain, phrase)
 
     @property
     def key(self) -> str:
@@ -70,9 +74,10 @@ class Passage:
 
     @property
     def line(self) -> str:
-        """As a prompt shows it."""
-        asked = f' (asked "{self.answers}")' if self.answers else ""
-        return f"{'shopper' if self.by_shopper else 'assistant'}{asked}: {self.text}"
+        """As a prompt shows it. Most lines are the shopper's, so only the others are labelled."""
+        if not self.by_shopper:
+            return f"(assistant) {self.text}"
+        return f"(asked: {self.answers}) {self.text}" if self.answers else self.text
 
 
 def sentences(text: str) -> list[str]:

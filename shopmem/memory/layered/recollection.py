@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 
 from shopmem.memory.layered import episodes
+from shopmem.memory.layered.corrections import doubt
 from shopmem.memory.layered.embedder import Embedder
-from shopmem.memory.layered.facts import Schema, doubt
+from shopmem.memory.layered.facts import Schema
 from shopmem.memory.layered.notebook import Notebook
-from shopmem.memory.layered.passages import Passage, passages_of
+from shopmem.memory.layered.passages import Passage
 from shopmem.memory.recall import Recollection
 from shopmem.model.tokens import Tokens
 from shopmem.records import Turn
 
 # In tokens. The summary and the episodes have theirs in their modules.
-WORKING_BUDGET = 700
+WORKING_BUDGET = 500
 FACTS_BUDGET = 400
 FEWEST_RECENT = 2  # turns, however long
 
@@ -32,7 +33,7 @@ def recollect(
     if asked.intent in ("greeting", "thanks"):
         return Recollection(recent)  # as with the subject: what the model is not given, it cannot bring up
 
-    passages = passages_of([*book.turns, asked])
+    passages = book.passages([*book.turns, asked])
     earlier = [each for each in passages if older and each.turn.said_at <= older[-1].said_at]
     said = [each for each in passages if each.by_shopper]
 
@@ -41,6 +42,7 @@ def recollect(
         [fact for fact in newest_first if fact.key in schema], FACTS_BUDGET, lambda f: f.line
     )
     doubts = {fact: sentence for fact in facts if (sentence := doubt(fact, said, book.read_until))}
+    unsettled = [fact for fact in facts if fact.doubted or fact in doubts]
 
     quotes = book.summary.quotes if book.summary else []
     shown = {*doubts.values(), *(each for each in said if each.text in quotes), *passages[len(earlier) :]}
@@ -49,8 +51,9 @@ def recollect(
     shown.update(episodes.choose(earlier, relevances, shown, tokens))
 
     # One list in the order said, so that a correction always comes after what it corrects.
-    lines = [f"noted once, {fact.line}" for fact in doubts] + [each.line for each in earlier if each in shown]
-    settled = [fact.line for fact in facts if fact not in doubts]
+    lines = [f"(once noted) {fact.line}" for fact in unsettled]
+    lines += [each.line for each in earlier if each in shown]
+    settled = [fact.line for fact in facts if fact not in unsettled]
     return Recollection(recent, settled, book.summary.text if book.summary else "", lines)
 
 

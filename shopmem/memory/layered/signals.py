@@ -28,6 +28,12 @@ def plain(text: str) -> str:
     return f" {' '.join(folded.split())} "
 
 
+def holds(plain_text: str, phrase: str) -> bool:
+    """Whether it has all of the phrase's words, in any order."""
+    wanted = plain(phrase).split()
+    return bool(wanted) and all((word if is_unspaced(word) else f" {word} ") in plain_text for word in wanted)
+
+
 def needles(text: str, language: str) -> list[str]:
     """For each word, what to look for in a `plain` text to find it in any of its forms.
 
@@ -47,9 +53,13 @@ def needles(text: str, language: str) -> list[str]:
     return list(dict.fromkeys(needle(word.removesuffix("'s")) for word in words(text)))
 
 
-def telling(found: list[str]) -> list[str]:
+def telling(text: str, language: str) -> list[str]:
     """The needles that are long enough to say what a sentence is about."""
-    return [needle for needle in found if len(needle.strip()) >= (2 if is_unspaced(needle) else 4)]
+    return [
+        needle
+        for needle in needles(text, language)
+        if len(needle.strip()) >= (2 if is_unspaced(needle) else 4)
+    ]
 
 
 def numbers(text: str) -> set[str]:

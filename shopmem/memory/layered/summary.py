@@ -13,8 +13,8 @@ from shopmem.model.tokens import Tokens
 from shopmem.records import Turn
 
 # In tokens. Quotes get what the model's text leaves of the whole.
-BUDGET = 400
-TEXT_BUDGET = 250
+BUDGET = 360
+TEXT_BUDGET = 200
 SOURCE_BUDGET = 8000
 
 REBUILD_AFTER = 8  # turns that it does not cover; until then they are recalled as episodes
@@ -62,5 +62,5 @@ def _survives(passage: Passage, plain: str, numbers: set[str]) -> bool:
         return signals.numbers(passage.text) <= numbers and all(
             name in plain for name in signals.names(passage.text)
         )
-    words = signals.telling(signals.needles(passage.text, passage.turn.language))
+    words = signals.telling(passage.text, passage.turn.language)
     return sum(word in plain for word in words) >= 0.75 * len(words)

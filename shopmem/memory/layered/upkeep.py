@@ -7,16 +7,17 @@ shopper's edit beats work in flight. What a step leaves undone is found again af
 import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from shopmem.logs import log
-from shopmem.memory.layered import extraction, summary
+from shopmem.memory.layered import extraction, signals, summary
 from shopmem.memory.layered.asking import Request
+from shopmem.memory.layered.corrections import doubt
 from shopmem.memory.layered.embedder import Embedder
-from shopmem.memory.layered.facts import Schema
-from shopmem.memory.layered.notebook import Notebook, bookmark, vectors_note
-from shopmem.memory.layered.passages import by_importance, passages_of
+from shopmem.memory.layered.facts import Fact, Schema
+from shopmem.memory.layered.notebook import SUMMARY, Notebook, bookmark, vectors_note
+from shopmem.memory.layered.passages import by_importance
 from shopmem.memory.layered.recollection import split
 from shopmem.memory.recall import FACT
 from shopmem.memory.sessions import Memory
@@ -52,7 +53,7 @@ class Upkeep:
     budget: Budget
 
     async def run(self) -> None:
-        for step in (self._embed, self._extract, self._summarise):
+        for step in (self._embed, self._extract, self._mark_doubts, self._summarise):
             more = True
             while more and not self.stopping.done() and (book := await self._read()):
                 try:
@@ -81,18 +82,28 @@ class Upkeep:
         # Another server may have read later turns meanwhile.
         if not (now := await self._read()) or now.read_until != book.read_until:
             raise Overtaken
-        facts = extraction.apply(answer, self.schema, now.facts, said)
+        facts = extraction.apply(answer, self.schema, now, said)
         changed = [
             fact.note(book.session.keep_facts) for fact in facts.values() if fact not in now.facts.values()
         ]
         gone = [FACT + key for key in now.facts if key not in facts]
+        replaced = [fact.value for fact in now.facts.values() if fact not in facts.values()]
+        if now.summary and any(signals.holds(signals.plain(now.summary.whole), old) for old in replaced):
+            gone.append(SUMMARY)  # the next step rebuilds it
         await self._write(book, [*changed, bookmark(turns[-1])], [*gone, *now.orphans()])
         return turns[-1] is not book.turns[-1]
+
+    async def _mark_doubts(self, book: Notebook) -> bool:
+        """A kept fact outlasts the sentence that corrected it, and must not then look settled again."""
+        if settled := [fact for fact in book.facts.values() if not fact.doubted]:
+            doubted = await self._off_loop(lambda: _doubted(book, settled))
+            await self._write(book, [fact.note(book.session.keep_facts) for fact in doubted])
+        return False
 
     async def _summarise(self, book: Notebook) -> bool:
         older, _ = split(book.turns, self.tokens)
         if summary.is_due(book.summary, older):
-            passages = await self._off_loop(lambda: passages_of(older))
+            passages = await self._off_loop(lambda: book.passages(older))
             answer = await self._ask(await self._off_loop(lambda: summary.request(passages, self.tokens)))
             rebuilt = await self._off_loop(
                 lambda: summary.checked(answer or "", older, passages, self.tokens)
@@ -126,7 +137,13 @@ class Upkeep:
         return await asyncio.get_running_loop().run_in_executor(self.worker, work)
 
 
+def _doubted(book: Notebook, facts: Sequence[Fact]) -> list[Fact]:
+    turns = [turn for turn in book.turns if any(turn.said_at >= fact.said_at for fact in facts)]
+    said = [each for each in book.passages(turns) if each.by_shopper]
+    return [replace(fact, doubted=True) for fact in facts if doubt(fact, said)]
+
+
 def _vectors(book: Notebook, turn: Turn, embedder: Embedder) -> Note:
-    chosen = by_importance(book.passages(turn))[:VECTORS_PER_TURN]
+    chosen = by_importance(book.passages_in(turn))[:VECTORS_PER_TURN]
     vectors = {each.key: embedder.embed(f"{each.answers} {each.text}") for each in chosen}
     return vectors_note(turn, embedder.id, vectors)

@@ -1,0 +1,74 @@
+"""Notices from the words alone that a shopper has taken a fact back: a second opinion on the model's."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from shopmem.memory.layered import signals
+from shopmem.memory.layered.facts import Fact
+from shopmem.memory.layered.passages import Passage
+
+MOST_OUTDATED = 8
+
+
+def doubt(fact: Fact, said: Sequence[Passage], read_until: float = math.inf) -> Passage | None:
+    """The shopper's latest sentence that may take the fact back.
+
+    Extraction can lag, fail or overlook a correction. A false alarm costs little: the fact is then shown
+    beside the sentence, instead of as settled. So less is asked of a sentence that extraction has not read.
+    """
+    later = [passage for passage in said if passage.turn.said_at > fact.said_at]
+    if not later:
+        return None
+    sources, known = _sources(fact, said), signals.numbers(fact.value)
+    named = signals.telling(fact.line, later[0].turn.language)
+    frames = [_frame(source, fact) for source in sources]
+    topic = named + [word for frame in frames for word in frame]
+
+    def may_take_back(passage: Passage) -> bool:
+        unread, on_topic = passage.turn.said_at > read_until, any(word in passage.plain for word in topic)
+        if passage.corrects:
+            follows_it = bool(sources) and passage.turn is later[0].turn and "asks" not in passage.cues
+            return unread or on_topic or follows_it or bool(known & passage.figures)
+        if not on_topic or "asks" in passage.cues or passage.says(fact.value):
+            return False
+        other_number = (
+            known and signals.numbers(passage.text) - known and any(w in passage.plain for w in named)
+        )
+        return unread or bool(other_number) or any(_echoes(passage, frame) for frame in frames)
+
+    return next(filter(may_take_back, reversed(later)), None)
+
+
+def superseding(new: Fact, old: Fact, said: Sequence[Passage]) -> Fact:
+    """`new`, marked with the sentences that gave the old value, which are then no longer recalled.
+
+    The model's word is not enough to hide a sentence. The new one must also read as a correction of it,
+    and it must hold no other name or number.
+    """
+    figures = signals.numbers(old.value) | signals.names(f" {old.value}")
+    outdated = [
+        (source.turn.said_at, source.key)
+        for source in _sources(old, said)
+        if source.figures <= figures
+        and not any(signals.plain(item) in signals.plain(new.value) for item in old.value.split(";"))
+        and any(each.corrects or _echoes(each, _frame(source, old)) for each in _sources(new, said))
+    ]
+    return replace(new, outdates=(*old.outdates, *outdated)[-MOST_OUTDATED:])
+
+
+def _sources(fact: Fact, said: Sequence[Passage]) -> list[Passage]:
+    """The sentences that it was taken from, while the transcript has them."""
+    items = fact.value.split(";")
+    return [each for each in said if each.turn.said_at == fact.said_at and any(map(each.says, items))]
+
+
+def _frame(source: Passage, fact: Fact) -> list[str]:
+    """The telling words around the value."""
+    value = signals.plain(fact.value)
+    return [word for word in signals.telling(source.text, source.turn.language) if word not in value]
+
+
+def _echoes(passage: Passage, frame: list[str]) -> bool:
+    """Whether it repeats the frame, as "my budget is 900" does that of "my budget is 500"."""
+    return bool(frame) and sum(word in passage.plain for word in frame) > 0.6 * len(frame)
