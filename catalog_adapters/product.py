@@ -73,6 +73,7 @@ class Product:
         return {
             "id": self.id,
             "title": self.title,
+            "brand": self.brand or None,
             "price": cheapest["price"],
             "was_price": cheapest["was_price"],
             "currency": self.currency,

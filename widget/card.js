@@ -29,6 +29,20 @@ export class Card {
     const about = h("div", "about", {}, name, this.offer, this.picker);
     this.node = h("li", "card", {}, this.#picture(), about, this.action, this.problem);
     this.#show();
+    context.embed.shop().then((shop) => this.#nameBrand(name, shop), console.warn);
+  }
+
+  /**
+   * Only where it tells something: many catalogs give the shop itself as every product's brand.
+   * @param {Element} name
+   * @param {Shop} shop
+   */
+  #nameBrand(name, shop) {
+    const brand = this.product.brand ?? "";
+    const holds = (/** @type {string} */ text, /** @type {string} */ part) =>
+      text.toLowerCase().includes(part.toLowerCase());
+    if (!holds(this.product.title, brand) && !holds(brand, shop.name))
+      name.before(h("p", "brand", { dir: "auto" }, brand));
   }
 
   #picture() {

@@ -14,6 +14,7 @@ interface Variant {
 interface Product extends Pick<Variant, "price" | "was_price" | "in_stock"> {
   id: string;
   title: string;
+  brand: string | null;
   currency: string | null;
   url: string | null;
   image: string | null;
