@@ -74,6 +74,10 @@ def _checked(products: Iterable[Product], source: Source) -> Iterator[Product]:
         source.report.products += 1
         if source.report.products > MAX_PRODUCTS:
             raise SourceError(f"{source.name} is over the limit of {MAX_PRODUCTS:,} products.")
+        if any(variant.price == 0 for variant in product.variants):
+            source.report.warn(
+                "free", f"Some prices are 0, as for {product.title[:60]!r}; shoppers are told so."
+            )
         fixes: dict[str, Any] = {
             "id": _unique(product.id, uses),
             "currency": product.currency or source.currency,

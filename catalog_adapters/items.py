@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from catalog_adapters.source import Source
-from catalog_adapters.tables.documents import Item, json_items
 from catalog_adapters.tables.files import kind_of
+from catalog_adapters.tables.json_items import json_items
+from catalog_adapters.tables.sheet import Item
 
 T = TypeVar("T")
 

@@ -24,14 +24,17 @@ class Plain(TableAdapter):
 
     def read(self, source: Source) -> Iterator[Product]:
         yield from super().read(source)
-        if not any(field in source.report.columns for field in PRICES):
+        if not any(field in source.report.columns for field in (*PRICES, "cents")):
             source.report.warn(
                 "no price", "No column holds prices. If one does, name it: --column price=HEADING."
             )
 
     def tidy(self, row: Row) -> None:
-        if row["group"] and (row["group"] == "0" or says(row["group"], "nothing")):
-            row["group"] = ""
+        if row["group"]:
+            row["title"] = line(row["title"])  # to be compared with the others'
+            row["group"] = "" if row["group"] == "0" or says(row["group"], "nothing") else row["group"]
+        if row["cents"].isdecimal() and not row["price"]:
+            row["price"] = "{}.{:02}".format(*divmod(int(row["cents"][:20]), 100))
 
     def key(self, row: Row) -> str | None:
         # People reuse ids, so an id alone does not make two rows one product.
@@ -45,6 +48,11 @@ class Plain(TableAdapter):
     def separated(self, rows: list[Row]) -> Iterable[list[Row]]:
         """Some files fill the group column with a category. Unrelated titles give that away."""
         if len(rows) == 1 or not all(row["group"] and row["title"] for row in rows) or _shared_title(rows):
+            return (rows,)
+        if (
+            all(self.options(row, row) for row in rows)
+            and len({row["url"].partition("?")[0] for row in rows}) == 1
+        ):
             return (rows,)
         for row in rows:
             row["group"] = ""

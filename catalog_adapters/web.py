@@ -143,4 +143,6 @@ def _retry_after(header: str, default: float) -> float:
 def download(source: Source) -> Iterator[bytes]:
     web = Web(source)
     with web.answer(source.location) as response:
+        if "next" in response.links and "json" in response.headers.get("Content-Type", ""):
+            source.report.incomplete = f"{source.name} is only the first of several pages."
         yield from web.blocks(response)

@@ -1,18 +1,23 @@
 """Shopify's JSON: a shop's public /products.json, and the Admin REST API's products."""
 
+import re
 from collections.abc import Iterator
+from decimal import Decimal
 from functools import partial
 from itertools import count
-from typing import Any
 from urllib.parse import quote, urlsplit
 
 from catalog_adapters.items import NotLive, converted, first_item, text
 from catalog_adapters.product import Product, Variant
 from catalog_adapters.source import Source
-from catalog_adapters.tables.documents import Item, json_items
+from catalog_adapters.tables.json_items import json_items
+from catalog_adapters.tables.sheet import Item
 from catalog_adapters.values.dates import moment
 from catalog_adapters.values.money import exact
 from catalog_adapters.values.text import distinct, line, prose
+
+PUBLIC_LIST = re.compile(r"(/collections/[^/]+)?/products\.json")
+IN_CENTS = "price_varies"  # marks the JSON of a theme, whose prices are hundredths
 
 
 class ShopifyJson:
@@ -20,11 +25,13 @@ class ShopifyJson:
 
     def recognises(self, source: Source) -> bool:
         item = first_item(source)
-        return {"handle", "variants"} <= item.keys() and bool({"body_html", "product_type"} & item.keys())
+        return {"handle", "variants"} <= item.keys() and bool(
+            {"body_html", "product_type", IN_CENTS} & item.keys()
+        )
 
     def read(self, source: Source) -> Iterator[Product]:
         source.report.format = "Shopify JSON"
-        is_paged = source.is_url and urlsplit(source.location).path.endswith("/products.json")
+        is_paged = source.is_url and PUBLIC_LIST.fullmatch(urlsplit(source.location).path)
         if is_paged and not source.shop_url:
             source.shop_url = "{}://{}".format(*urlsplit(source.name))
         return converted(
@@ -57,11 +64,11 @@ def _product(source: Source, item: Item) -> Product:
     return Product(
         id=text(item, "id") or item["handle"],
         title=line(text(item, "title")),
-        variants=tuple(_variant(each, names, currency) for each in item["variants"]),
+        variants=tuple(_variant(each, names, currency, IN_CENTS in item) for each in item["variants"]),
         currency=currency,
-        description=prose(text(item, "body_html")),
+        description=prose(text(item, "body_html") or text(item, "description")),
         brand=line(text(item, "vendor")),
-        categories=distinct([text(item, "product_type")]),
+        categories=distinct([text(item, "product_type") or text(item, "type")]),
         tags=distinct(tags.split(",") if isinstance(tags, str) else tags),
         url=source.link(f"products/{quote(item['handle'])}"),
         image=text(image, "src") if isinstance(image, dict) else image and str(image),
@@ -69,23 +76,17 @@ def _product(source: Source, item: Item) -> Product:
     )
 
 
-def _variant(item: Item, names: list[str], currency: str | None) -> Variant:
+def _variant(item: Item, names: list[str], currency: str | None, in_cents: bool) -> Variant:
     values = [text(item, f"option{number}") for number in (1, 2, 3)]
     options = dict(zip(names or ["Option 1", "Option 2", "Option 3"], values, strict=False))
-    prices = item.get("price"), item.get("compare_at_price")
-    return variant(text(item, "id"), text(item, "sku"), options, prices, currency, _in_stock(item))
+    price, was = (exact(item.get(name), currency, 2 * in_cents) for name in ("price", "compare_at_price"))
+    return variant(text(item, "id"), text(item, "sku"), options, price, was, _in_stock(item))
 
 
 def variant(
-    id: str,
-    sku: str,
-    options: dict[str, str],
-    prices: tuple[Any, Any],
-    currency: str | None,
-    stock: bool | None,
+    id: str, sku: str, options: dict[str, str], price: Decimal | None, was: Decimal | None, stock: bool | None
 ) -> Variant:
-    """`prices` are the price and the compare-at price, which means a sale only if it is the higher."""
-    price, was = (exact(each, currency) for each in prices)
+    """`was` is the compare-at price, which means a sale only if it is the higher."""
     on_sale = price is not None and was is not None and was > price
     return Variant(
         id=id or None,

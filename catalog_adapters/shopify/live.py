@@ -11,8 +11,9 @@ from catalog_adapters.report import SourceError
 from catalog_adapters.shopify.items import variant
 from catalog_adapters.shops import find_shop, no_shop
 from catalog_adapters.source import Source
-from catalog_adapters.tables.documents import Item
+from catalog_adapters.tables.sheet import Item
 from catalog_adapters.values.dates import moment
+from catalog_adapters.values.money import exact
 from catalog_adapters.values.text import distinct, line, prose
 
 if TYPE_CHECKING:
@@ -55,7 +56,9 @@ class ShopifyLive:
 
 def _items(source: Source, api: "Storefront") -> Iterator[Item]:
     seen: set[str] = set()
-    after, since, in_window = None, None, 0
+    after: str | None = None
+    since: str | None = None
+    in_window = 0
     while True:
         page, before = api.products(after, since), len(seen)
         for item in page["nodes"]:
@@ -103,12 +106,13 @@ def _product(item: Item) -> Product:
 
 
 def _variant(item: Item) -> Variant:
+    currency = item["price"]["currencyCode"]
     return variant(
         id=_number(item["id"]),
         sku=text(item, "sku"),
         options={option["name"]: option["value"] for option in item["selectedOptions"]},
-        prices=(item["price"]["amount"], (item["compareAtPrice"] or {}).get("amount")),
-        currency=item["price"]["currencyCode"],
+        price=exact(item["price"]["amount"], currency),
+        was=exact((item["compareAtPrice"] or {}).get("amount"), currency),
         stock=item["availableForSale"],
     )
 

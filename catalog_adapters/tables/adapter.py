@@ -19,6 +19,7 @@ from catalog_adapters.values.money import Prices, currency_in, written
 from catalog_adapters.values.text import SEVERAL, first_link, line, names, prose
 from catalog_adapters.values.words import flag, in_stock, meant, says
 
+WHOLE = ("id", "group", "parent", "variant_id", "status")  # data tools turn 12 into 12.0
 DATES = ("created", "sale_starts", "sale_ends")
 
 
@@ -51,6 +52,9 @@ class TableAdapter:
 
     def _surveyed(self, groups: Groups) -> Iterator[tuple[str | None, Row]]:
         for row in rows_of(self.source, self.layout):
+            for field in WHOLE:
+                if (cell := row.get(field)) and cell.endswith(".0") and cell[:-2].lstrip("-").isdigit():
+                    row[field] = cell[:-2]
             self.tidy(row)
             for field in PRICES:
                 if cell := row.get(field):

@@ -24,7 +24,7 @@ def kind_of(source: Source) -> str:
         raise source.shared.get("refusal") or SourceError(
             f"{source.name} is a web page, not a catalog; {advice}."
         )
-    if re.match(r'\{\s*["}]|\[\s*[\[{\]"]', source.opening):
+    if re.match(r'(//.*\s*)*+(\{\s*["}]|\[\s*[\[{\]"])', source.opening):
         return "json"
     return "xml" if re.match(r"<[?!\w]", source.opening) else "text"
 

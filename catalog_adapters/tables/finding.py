@@ -12,6 +12,8 @@ from catalog_adapters.tables.nested import GROUP
 from catalog_adapters.tables.sheet import Headings, Row, Sheet
 from catalog_adapters.values.words import squash
 
+SURELY_HEADINGS = 5  # known fields in one row
+
 
 @dataclass(frozen=True, slots=True)
 class Table:
@@ -26,12 +28,15 @@ class Table:
 
 def tables(source: Source, layout: Layout) -> list[Table]:
     """Every place where the layout's headings are, the fullest first."""
-    found = [
-        Table(sheet, above, binding)
-        for sheet in sheets_of(source)
-        for above, headings in enumerate(sheet.candidates)
-        if layout.recognises(binding := layout.bind(headings, source.columns))
-    ]
+    found = []
+    for sheet in sheets_of(source):
+        fullest = 0  # a row of data may hold a word such as "Title", but fewer than the headings above it
+        for above, headings in enumerate(sheet.candidates):
+            binding = layout.bind(headings, source.columns)
+            if len(binding.columns) >= fullest and layout.recognises(binding):
+                found.append(Table(sheet, above, binding))
+            if (fullest := max(fullest, len(binding.columns))) >= SURELY_HEADINGS:
+                break
     return sorted(found, key=lambda table: (-len(table.binding.columns), table.above))
 
 
@@ -66,11 +71,11 @@ def _chosen(source: Source, layout: Layout) -> Table:
 
 def _not_found(source: Source, layout: Layout) -> str:
     rows = [row for sheet in sheets_of(source) for row in sheet.candidates[:5]]
-    likeliest = max(rows, key=lambda row: sum(map(bool, row)), default=())
+    known = {row: layout.bind(row, source.columns).columns for row in rows}
+    likeliest = max(rows, key=lambda row: (len(known[row]), sum(map(bool, row))), default=())
     if not any(likeliest):
         return f"{source.name} has no products in it."
-    bound = layout.bind(likeliest, source.columns).columns
-    field = next(field for field in layout.signature[0] if field not in bound)
+    field = next((field for field in layout.signature[0] if field not in known[likeliest]), "title")
     return (
         f"{source.name} has no {field} column among: {_listed(likeliest)}. "
         f"Name it with --column {field}=HEADING, "

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from catalog_adapters.source import Source
-from catalog_adapters.tables.documents import Item, json_items, xml_items
-from catalog_adapters.tables.sheet import Record, Sheet
+from catalog_adapters.tables.json_items import json_items
+from catalog_adapters.tables.sheet import Item, Record, Sheet
+from catalog_adapters.tables.xml_items import xml_items
 from catalog_adapters.values.text import SEVERAL
 
 VARIANT_LISTS = ("variants", "variations", "skus", "offers")

@@ -2,7 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from catalog_adapters.report import SourceError
+
+MAX_DEPTH = 40
+
+Item = dict[str, Any]
+"""An object of a JSON or XML file."""
 Headings = tuple[str, ...]
 Cells = Sequence[object]
 Record = tuple[str, Headings, Cells]
@@ -26,3 +33,7 @@ class Row(dict[str, str]):
 
     def __missing__(self, field: str) -> str:
         return ""
+
+
+def too_deep(name: str) -> SourceError:
+    return SourceError(f"{name} is nested over {MAX_DEPTH} levels deep, which no catalog is.")

@@ -16,6 +16,10 @@ EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 RANGE = re.compile(r"[^\d]{0,5}(?:[-–—~〜]|\bto\b)[^\d]{0,5}")
 SIGN = re.compile(r"[A-Za-z]{0,2}[$¥]|[^\W\d_]+|\S")
 PER_UNIT = re.compile(r"\s*(?:/|\bper\b).*|\(.*\d.*\)$")
+BARE = re.compile(r"[0-9]{1,12}(?:\.(?:[0-9]{1,2}|[0-9]{4,9}))?")
+# Before the number: a minus, a spreadsheet's error such as #DIV/0!, or a sentence.
+NOT_A_PRICE = re.compile(r"[-−(#=]|^Err|\b(?:call|tel|phone)\b|(?:\w+\W+){3}", re.I)
+ARABIC_MARKS = str.maketrans("٫٬", ".,")
 SWAP_MARKS = str.maketrans(".,", ",.")
 LARGEST = 10**13
 
@@ -32,24 +36,16 @@ class Written:
 
 @lru_cache(maxsize=8192)
 def written(cell: str) -> Written | None:
-    text = (
-        unicodedata.normalize("NFKC", cell[:100])
-        .replace("٫", ".")
-        .replace("٬", ",")
-        .replace("\u0e4d\u0e32", "ำ")
-    )
+    if BARE.fullmatch(cell):  # nearly every cell
+        return Written(cell, "." if "." in cell else None, 1, None)
+    text = unicodedata.normalize("NFKC", cell[:100]).translate(ARABIC_MARKS)
     if says(text, "free"):
         return Written("0", None, 1, None)
-    text = (
-        text
-        if re.search(r"\d/\d", text)
-        else PER_UNIT.sub("", text)
-        if NUMBER.search(text.split("/")[0])
-        else text
-    )
+    if NUMBER.search(text.partition("/")[0]) and not re.search(r"\d/\d", text):
+        text = PER_UNIT.sub("", text)
     numbers = list(NUMBER.finditer(text))
     is_range = len(numbers) == 2 and RANGE.fullmatch(text[numbers[0].end() : numbers[1].start()])
-    if not (len(numbers) == 1 or is_range) or re.search(r"[-−(%]", text[: numbers[0].start()]) or "%" in text:
+    if not (len(numbers) == 1 or is_range) or "%" in text or NOT_A_PRICE.search(text[: numbers[0].start()]):
         return None
     digits, rest = re.sub("[ '’]", "", numbers[0][0]), text[numbers[0].end() :].strip().lower()
     times = next((size for word, size in _multipliers() if re.match(rf"{word}(?![a-zč])", rest)), 1)

@@ -13,27 +13,33 @@ MAX_LINE = 500
 MAX_DESCRIPTION = 5000
 ENTITY = re.compile(r"&#?\w+;")
 MARKUP = re.compile(r"</?[A-Za-z][^<>]*>|<!--|&#?\w+;")
-INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\ufeff\ud800-\udfff]")
+INLINE_TAG = re.compile(r"</?(b|i|em|strong|span|br|sup|sub|font)(?:\s[^<>]*|/)?>")  # not "Size <S>"
+INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\ufeff\ud800-\udfff]")
 BLOCK_TAG = re.compile(r"<(?=/?(?:p|br|div|li|t[dhr]|h\d|d[dt]|section|blockquote)\b)", re.I)
 LIST_MARK = re.compile(rf"(?<!\\),(?!\d{{3}}\b)|[;|、，；>›\n{SEVERAL}]")
+RELATIVE_LINK = re.compile(r"(?!n/a$|#)(?:[^\s/:]+|[^\s/:]*/(?!/).*|[^/:]+\.\w{3,4})", re.I)
 WEB_ADDRESS = re.compile(r"https?://[^\s/?#\\]+(?:[/?#][^\x00-\x1f]*)?", re.I)
 
 
 def line(text: str, limit: int = MAX_LINE) -> str:
     """One line of text. Platforms escape their titles for HTML."""
     text = _unescaped(text)
+    if "<" in text:
+        text = INLINE_TAG.sub(lambda tag: " " if tag[1] == "br" else "", text)
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text)
     if not text.isprintable() or "  " in text:
         text = " ".join(INVISIBLE.sub("", text).split())
     return text.strip()[:limit]
 
 
-def prose(markup: str, limit: int = MAX_DESCRIPTION) -> str:
+def prose(markup: str) -> str:
     """What a reader would see of a description, which may be HTML, even HTML escaped twice."""
     text = markup[: 20 * MAX_DESCRIPTION].replace(SEVERAL, " ")
     for _ in range(2):
         if ("<" in text or "&" in text) and MARKUP.search(text):
             text = _without_tags(text)
-    return line(text, limit)
+    return line(text, MAX_DESCRIPTION)
 
 
 def _without_tags(markup: str) -> str:
@@ -76,6 +82,6 @@ def web_address(link: str | None, base: str | None) -> str | None:
     link = (link or "").strip()
     if link.startswith(("//", "www.")):
         link = "https://" + link.removeprefix("//")
-    elif base and link and not re.match(r"[^/]*:", link):
+    elif base and RELATIVE_LINK.fullmatch(link):
         link = urljoin(base.rstrip("/") + "/", link)
     return link.replace(" ", "%20") if WEB_ADDRESS.fullmatch(link) else None

@@ -10,10 +10,11 @@ from urllib.parse import unquote
 from catalog_adapters.items import NotLive, converted, first_item, text
 from catalog_adapters.product import Product, Variant
 from catalog_adapters.source import Source
-from catalog_adapters.tables.documents import Item, json_items
+from catalog_adapters.tables.json_items import json_items
+from catalog_adapters.tables.sheet import Item
 from catalog_adapters.values.dates import moment
 from catalog_adapters.values.money import exact
-from catalog_adapters.values.text import MAX_LINE, distinct, line, prose
+from catalog_adapters.values.text import distinct, line, prose
 from catalog_adapters.values.words import in_stock, meant
 
 NOT_FOR_CARTS = ("variable", "grouped", "external")
@@ -75,7 +76,7 @@ def _product(source: Source, item: Item, variations: list[Variant]) -> Product:
     variants = [replace(each, options=each.options or options.get(each.id or "", {})) for each in variations]
     return Product(
         id=text(item, "id") or text(item, "sku") or item["name"],
-        title=prose(text(item, "name"), MAX_LINE),
+        title=line(text(item, "name")),
         variants=tuple(each for each in variants if each.price is not None) or (_variant(source, item),),
         currency=_currency(source, item),
         description=prose(

@@ -10,7 +10,7 @@ from catalog_adapters.product import Product
 from catalog_adapters.report import Refused
 from catalog_adapters.shops import find_shop, no_shop
 from catalog_adapters.source import Source
-from catalog_adapters.tables.documents import Item
+from catalog_adapters.tables.sheet import Item
 from catalog_adapters.values.text import line
 from catalog_adapters.woocommerce.items import products
 

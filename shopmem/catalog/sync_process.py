@@ -27,8 +27,7 @@ async def run_in_child(job: Job, progress: Progress) -> Synced:
             progress(*message)
     except asyncio.IncompleteReadError:
         code = await child.wait()
-        cause = "check memory and disk space" if code < 0 else "its error is in the log"
-        raise SyncError(f"The import stopped with code {code}; {cause}.") from None
+        raise SyncError(f"The import stopped with code {code}; check memory and disk space.") from None
     finally:
         child.stdin.close()
         with suppress(ProcessLookupError):

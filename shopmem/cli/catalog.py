@@ -78,7 +78,8 @@ def _print_json(products: Iterable["Product"]) -> None:
 def _print_summary(products: Iterable["Product"], report: "Report", name: str) -> None:
     from rich.console import Console
 
-    now, sample, facts = time.time(), [], Counter[str]()
+    sample: list[Product] = []
+    now, facts = time.time(), Counter[str]()
     for product in products:
         if len(sample) < SAMPLE:
             sample.append(product)
