@@ -5,11 +5,14 @@ import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 from shopmem.memory.layered import signals
 from shopmem.memory.layered.sensitive import redact
 from shopmem.records import Turn
 
+MOST_CHARACTERS = 120_000  # of the latest turns; it bounds the work that a turn can cause
+MOST_SENTENCES = 40
 SHORT_ANSWER = 40  # characters; "42, wide" means nothing without the question that it answers
 WEIGHTS = {"needs": 0.3, "corrects": 0.3, "decides": 0.5}
 QUESTION_MARKS = ("?", "？", "؟")
@@ -81,13 +84,17 @@ class Passage:
 
 
 def sentences(text: str) -> list[str]:
-    return [piece.strip() for part in _BREAK.split(text) for piece in _PIECE.findall(part)]
+    """Pieces of up to 240 characters. A long list is cut by length alone, not into hundreds of lines."""
+    parts = _BREAK.split(text)
+    parts = parts if len(parts) <= MOST_SENTENCES else [" ".join(text.split())]
+    return [piece.strip() for part in parts for piece in _PIECE.findall(part)]
 
 
 def passages_of(turns: Sequence[Turn]) -> list[Passage]:
     """In the order said. Of a sentence that was said several times, only the last is kept."""
     latest: dict[tuple[bool, str], Passage] = {}
-    for passage in _every_passage(turns):
+    sizes = accumulate(len(turn.message) + len(turn.reply) for turn in reversed(turns))
+    for passage in _every_passage(turns[sum(size > MOST_CHARACTERS for size in sizes) :]):
         key = (passage.by_shopper, passage.plain)
         latest.pop(key, None)
         latest[key] = passage

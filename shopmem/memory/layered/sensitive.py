@@ -5,22 +5,26 @@ import re
 BLANK = "*"
 
 _DIGITS = re.compile(r"\d\d\d")
-_CARD = re.compile(r"(?<![A-Za-z\d])\d(?:[ .\-–]{0,2}\d){12,18}(?!\d)|\d{4}(?:[ .\-–]{0,2}\d{4}){3}")
+_GAP = r"[ .\-–]{0,2}"
+_CARD = re.compile(rf"(?<![A-Za-z\d])\d(?:{_GAP}\d){{12,18}}(?!\d)|\d{{4}}(?:{_GAP}\d{{4}}){{3}}")
 _IBAN = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b", re.I)
 _NATIONAL_ID = re.compile(r"\b\d{3}-\d\d-\d{4}\b|\d[ -]\d{4}[ -]\d{5}[ -]\d\d[ -]\d|\d{3}\.\d{3}\.\d{3}-\d\d")
-_LINK = r"(?:\W|is|was|code|number|es|é|est|ist|คือ|は|是){0,6}"
+_IS = r"(?:\W|is|was|code|number|es|é|est|ist|คือ|は|是){0,6}"
 _PASSWORD = re.compile(
-    r"(?:pass(?:word|code|wort)|contraseña|senha|mot de passe|รหัสผ่าน|パスワード|密[码碼])"
-    rf"(?: (?:for|on|to) [^.:=]{{1,30}}?(?= is\b|:))?{_LINK}\S+"
-    rf"|\b(?:(?-i:PIN)|(?<=my )pin|pin(?= ?(?:[:=]|is|code|number))|cvv2?|cvc|otp|security code|ssn){_LINK}\d{{3,}}"
-    rf"|\b(?:passport|bank account|account number){_LINK}[a-z]*\d[\d -]{{4,}}",
-    re.I,
+    rf"""(?=[abcmopsรパ密])(?:  # a quick way past most characters
+        (?:pass(?:word|code|wort)|contraseña|senha|mot\ de\ passe|รหัสผ่าน|パスワード|密[码碼])
+            (?:\ (?:for|on|to)\ [^.:=]{{1,30}}?(?=\ is\b|:))? {_IS} \S+
+      | \b(?:cvv2?|cvc|otp|security\ code|ssn) {_IS} \d{{3,}}
+      | \b(?:(?-i:PIN)|(?<=my\ )pin|pin(?=\ ?(?:[:=]|is|code|number))) {_IS} \d{{3,}}  # shops sell pins
+      | \b(?:passport|bank\ account|account\ number) {_IS} [a-z]*\d[\d -]{{4,}}
+    )""",
+    re.I | re.X,
 )
 _EMAIL = re.compile(r"[\w.+-]@[\w-]+\.\w")
 _PHONE = re.compile(
-    r"(?<![a-z\d#-])(?:(?:\+|0(?!00))(?:[ ().-]{0,2}\d){8,}|\(?\d{3}[ ).-]+\d{3}[ .-]\d{4}\b)", re.I
+    r"(?<![A-Za-z\d#-])(?:(?:\+|0(?!00))(?:[ ().-]{0,2}\d){8,}|\(?\d{3}[ ).-]+\d{3}[ .-]\d{4}\b)"
 )
-_LONG_NUMBER = re.compile(r"\d(?:[ .\-–]{0,2}\d){12}")
+_LONG_NUMBER = re.compile(rf"\d(?:{_GAP}\d){{12}}")
 
 
 def redact(text: str) -> str:
