@@ -6,8 +6,10 @@ from functools import partial
 import pytest
 from hypothesis import HealthCheck, settings
 
+from shopmem.catalog import live, sync
 from tests.support import KEY, close_world
 from tests.support.model import MockModel
+from tests.support.served import Served
 from tests.support.shop import make_config
 
 settings.register_profile(
@@ -36,13 +38,14 @@ def model(monkeypatch):
 
 
 @pytest.fixture
-def serve(tmp_path, monkeypatch):
-    """Starts a server for the sample shop. It takes the arguments of `make_config`."""
-    from shopmem.catalog import live, sync
-    from tests.support.served import Served
-
-    # A child process for each of these tiny imports would double the suite's time.
+def imports_in_a_thread(monkeypatch):
+    """A child process for each tiny import would double the suite's time."""
     monkeypatch.setattr(live, "run_in_child", partial(asyncio.to_thread, sync.run))
+
+
+@pytest.fixture
+def serve(tmp_path, imports_in_a_thread):
+    """Starts a server for the sample shop. It takes the arguments of `make_config`."""
     with contextlib.ExitStack() as stack:
         yield lambda **changes: stack.enter_context(Served(make_config(tmp_path, **changes)))
 

@@ -44,7 +44,7 @@ def background():
 
 
 @pytest.fixture
-def serve(tmp_path, background):
+def serve(tmp_path, background, imports_in_a_thread):
     """The usual `serve`, except that the next test does not wait for this one's server to stop."""
     stack = contextlib.ExitStack()
     yield lambda **changes: stack.enter_context(Served(make_config(tmp_path, **changes)))

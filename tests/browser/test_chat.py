@@ -76,7 +76,8 @@ def test_a_rate_limit_asks_the_shopper_to_wait(visit):
 
 def test_a_card_names_its_brand_unless_the_title_or_the_shop_already_does(visit):
     rows = ["Lexa Binding,Burton", "Burton Scribe Binding,Burton", "House Binding,Paper Lantern"]
-    tab = visit(products="title,brand,price\n" + "".join(f"{row},10\n" for row in rows)).say("binding")
+    products = "title,brand,price\n" + "".join(f"{row},10\n" for row in rows)
+    tab = visit(config={"products": products}).say("binding")
     expect(tab.cards).to_have_count(3)
     expect(tab.cards.locator(".brand")).to_have_text(["Burton"])
 
