@@ -52,12 +52,11 @@ def write_catalog(path, size, layout):
 
 async def chat_until(shopper, is_over):
     """Milliseconds for each turn."""
-    waits = []
-    for message in itertools.cycle(CONVERSATION):
-        waits.append((await shopper.say(message)).done)
+    waits, messages = [], itertools.cycle(CONVERSATION)
+    while not is_over():
+        waits.append((await shopper.say(next(messages))).done)
         await asyncio.sleep(0.02)
-        if is_over():
-            return waits
+    return waits
 
 
 async def measure(folder, size, layout):

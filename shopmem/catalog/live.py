@@ -82,9 +82,6 @@ class Catalog:
             began = time.monotonic()
             try:
                 synced = await self._import(force, progress)
-            except SyncError as error:
-                log.warning("catalog.sync_failed", store=self._store.id, reason=str(error))
-                raise
             finally:
                 await asyncio.to_thread(self._load)
         log.info(
@@ -110,11 +107,12 @@ class Catalog:
         try:
             await self.sync()
         except Exception as error:  # noqa: BLE001 - the scheduler must outlive any adapter
-            if not isinstance(error, SyncError):
+            if isinstance(error, SyncError):
+                reason = str(error)
+                log.warning("catalog.sync_failed", store=self._store.id, reason=reason)
+            else:
                 log.exception("catalog.sync_failed", store=self._store.id)
-            reason = (
-                str(error) if isinstance(error, SyncError) else f"The import failed: {type(error).__name__}."
-            )
+                reason = f"The import failed: {type(error).__name__}."
             self._state = replace(self._state, tried_at=self._now(), failures=failures + 1, error=reason)
 
     def _is_current(self) -> bool:

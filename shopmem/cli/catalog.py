@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from shopmem.cli.catalog_reading import count, read_with_progress, source_options, store_table, warn
+from shopmem.cli.catalog_reading import count, price_of, read_with_progress, source_options, store_table, warn
 from shopmem.cli.options import config_option, json_option, store_option
 
 if TYPE_CHECKING:
@@ -43,8 +43,8 @@ def command(
     products = read_with_progress(source, store.catalog.adapter)
     if as_json:
         _print_json(products)
-        for line in source.report.skipped_lines():
-            click.echo(line, err=True)
+        for skipped in source.report.skipped_lines():
+            click.echo(skipped, err=True)
     else:
         _print_summary(products, source.report, source.name)
     warn(source.report)
@@ -95,7 +95,10 @@ def _print_summary(products: Iterable["Product"], report: "Report", name: str) -
         if table.rows:
             console.print("", table)
     if facts["with no link"] == report.products:
-        console.print("\nNo product has a link. For a platform's export, --shop-url makes them.")
+        console.print(
+            "\nNo product has a link. "
+            "--shop-url makes them for a platform's export, --product-url for any file."
+        )
 
 
 def _table(*headings: str) -> "Table":
@@ -107,23 +110,27 @@ def _table(*headings: str) -> "Table":
 
 def _columns(report: "Report") -> "Table":
     table = _table("Field", "From column")
+    fields: dict[str, list[str]] = {}
     for field, headings in report.columns.items():
-        table.add_row(field, ", ".join(headings))
-    if unused := report.unused:
-        more = f", and {len(unused) - 12} more" if len(unused) > 12 else ""
-        table.add_row("not read", ", ".join(unused[:12]) + more, style="dim")
+        fields.setdefault("options" if field.startswith("option") else field, []).extend(headings)
+    for field, headings in fields.items():
+        table.add_row(field, _first_of(headings, 4))
+    if report.unused:
+        table.add_row("not read", _first_of(report.unused, 12), style="dim")
     return table
+
+
+def _first_of(headings: list[str], most: int) -> str:
+    from catalog_adapters.values.text import line
+
+    more = f", and {len(headings) - most} more" if len(headings) > most else ""
+    return ", ".join(map(line, headings[:most])) + more
 
 
 def _sample(products: list["Product"], now: float) -> "Table":
     table = _table("Title", "Price", "Stock", "Variants", "Brand", "Category")
     for product in products:
-        shown = product.public(now)
-        was = shown["was_price"] and f"(was {shown['was_price']})"
-        price = (
-            " ".join(filter(None, [shown["price"], product.currency, was])) if shown["price"] else "unknown"
-        )
-        stock = STOCK[product.in_stock].removeprefix("stock ")
+        price, stock = price_of(product, now), STOCK[product.in_stock].removeprefix("stock ")
         table.add_row(
             product.title, price, stock, str(len(product.variants)), product.brand, *product.categories[:1]
         )

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -57,8 +58,6 @@ def with_scheme(address: str) -> str:
 
 def _location(typed: str) -> str:
     """People type a shop's address without https://. A mistyped file name must not become one."""
-    from pathlib import Path
-
     host = typed.partition("/")[0]
     is_address = host.startswith("www.") or host.endswith((".com", ".shop", ".store"))
     return with_scheme(typed) if is_address and not Path(host).exists() else typed
@@ -98,6 +97,12 @@ def read_with_progress(source: "Source", adapter: str | None) -> Iterator["Produ
 def warn(report: "Report") -> None:
     for note in report.notes():
         click.echo(f"{click.style('Warning:', fg='yellow')} {note}", err=True)
+
+
+def price_of(product: "Product", now: float) -> str:
+    shown = product.public(now)
+    was = shown["was_price"] and f"(was {shown['was_price']})"
+    return " ".join(filter(None, [shown["price"], product.currency, was])) if shown["price"] else "no price"
 
 
 def count(number: int, noun: str) -> str:

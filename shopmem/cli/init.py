@@ -1,6 +1,10 @@
 """`shopmem init`: from a catalog to a working config."""
 
+import re
 import shlex
+import sys
+import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +13,7 @@ import click
 from shopmem.cli.catalog_reading import (
     count,
     given,
+    price_of,
     read_with_progress,
     source_options,
     store_table,
@@ -44,13 +49,13 @@ def command(
 ) -> None:
     """Read a catalog file or shop address, and write the config.
 
-    What is not given is worked out from the source. An existing config gets one more store.
+    What is not given is worked out from the source, or asked. An existing config gets one more store.
     """
     from catalog_adapters import Source
     from shopmem.catalog.sync_source import source_settings
     from shopmem.cli.init_config import add_store
     from shopmem.cli.init_defaults import Clues, suggested_id
-    from shopmem.config import load_config, parse_config
+    from shopmem.config import load_config, origin_of, parse_config
 
     existing = load_config(config_path).stores if config_path.exists() else {}
     if store_id in existing:
@@ -59,8 +64,9 @@ def command(
         )
     typed = store_table(location, options)
     typed |= given(name=name, origins=list(map(with_scheme, origins)), language=language)
-    new_id = store_id or suggested_id(typed, existing)
-    store = parse_config({"stores": {new_id: typed}}, Path()).store(None)
+    address = typed["catalog"]["source"] if re.match("https?://", typed["catalog"]["source"]) else None
+    names = [name, typed.get("shop_url"), *typed.get("origins", []), address]
+    store = parse_config({"stores": {store_id or suggested_id(names, existing): typed}}, Path()).store(None)
     same = [other.id for other in existing.values() if other.catalog.source == store.catalog.source]
     if same and not store_id:
         raise ConfigError(
@@ -68,29 +74,66 @@ def command(
         )
 
     source = Source(**source_settings(store))
-    clues = Clues(read_with_progress(source, store.catalog.adapter), source)
-    config = add_store(config_path, new_id, clues.defaults(new_id) | typed, store.catalog.source)
-    _print_result(config, new_id, clues, config_path, added=bool(existing))
+    clues = Clues(read_with_progress(source, store.catalog.adapter), source.report)
+    _print_reading(source.name, clues)
+    site = source.shop_url or clues.site() or next(iter(store.origins), None)
+    site = site or _ask("Your shop's address", lambda typed: origin_of(with_scheme(typed)))
+    found = given(
+        name=clues.name(site),
+        origins=site and [origin_of(site)],
+        language=clues.language(),
+        currency=clues.currency() or _ask("The currency of its prices, such as USD", _currency_code),
+        shop_url=site,
+        policies="policies.md" if config_path.with_name("policies.md").is_file() and not existing else None,
+    )
+    new_id = store_id or suggested_id([*names, site], existing)
+    config = add_store(config_path, new_id, found | typed, store.catalog.source)
+    _print_next_steps(config, new_id, config_path, added=bool(existing))
 
 
-def _print_result(config: "Config", store_id: str, clues: "Clues", path: Path, *, added: bool) -> None:
-    store, report = config.store(store_id), clues.source.report
+def _ask(question: str, check: Callable[[str], str]) -> str | None:
+    """Only a person at a terminal is asked."""
+    while sys.stdin.isatty() and sys.stdout.isatty():
+        answer = click.prompt(f"{question} (Enter to skip)", default="", show_default=False).strip()
+        try:
+            return check(answer) if answer else None
+        except ValueError as error:
+            click.echo(f"  {error}.")
+    return None
+
+
+def _currency_code(typed: str) -> str:
+    from catalog_adapters.values.money import currency_in
+
+    if not (code := currency_in(typed)):
+        raise ValueError(f"{typed!r} does not name one currency; give its three-letter code")
+    return code
+
+
+def _print_reading(name: str, clues: "Clues") -> None:
+    report = clues.report
     skipped = f", {report.skipped.total():,} skipped" if report.skipped else ""
+    click.echo(f"Read {name}: {report.format}, {count(report.products, 'live product')}{skipped}.")
+    for product in clues.sample[:3]:
+        click.echo(f"  {product.title[:60]}  {click.style(price_of(product, time.time()), dim=True)}")
+    warn(report)
+    click.echo()
+
+
+def _print_next_steps(config: "Config", store_id: str, path: Path, *, added: bool) -> None:
+    store = config.store(store_id)
     option = "" if path == Path("shopmem.toml") else f" --config {shlex.quote(str(path))}"
     which = option + (f" --store {store_id}" if added else "")
-    click.echo(
-        f"Read {clues.source.name}: {report.format}, {count(report.products, 'live product')}{skipped}."
-    )
-    warn(report)
-    click.echo(f"{'Added to' if added else 'Wrote'} {path}: store {store_id}, language {store.language}.")
+    facts = ", ".join(filter(None, [f"language {store.language}", store.currency, *store.origins]))
+    click.echo(f"{'Added to' if added else 'Wrote'} {path}: store {store_id}, {facts}.")
 
     gaps = {
         "origins: the widget works only on the sites listed there": not store.origins,
-        "shop_url: without it, products have no links": not store.shop_url and not clues.sites,
+        "shop_url: for the links that the source lacks": not store.shop_url,
         "currency: the source states none": not store.currency,
     }
     if any(gaps.values()):
-        click.secho(f"\nTo fill in, in {path}:", bold=True)
+        click.secho(f"\nStill to fill in, in {path}:", bold=True)
         click.echo("\n".join(f"  {gap}" for gap, is_open in gaps.items() if is_open))
 
     server = (config.public_url or "http://127.0.0.1:8000").rstrip("/")

@@ -34,6 +34,7 @@ def test_a_webhook_signed_by_either_platform_brings_a_sync(server, tmp_path):
 
     def is_synced():
         server.time.skip(1)
+        server.run(server.app.stores["manga"].catalog.tick())
         return server.app.stores["manga"].catalog.status().products == 8
 
     wait_for(is_synced)
