@@ -60,7 +60,7 @@ async def open_app(config: Config, now: Now = time.time, *, with_model: bool = F
         storage = await _open_storage(config)
         stack.push_async_callback(storage.close)
         claude_for = _open_model(config, now, stack) if with_model else lambda store, policies: None
-        layers_for = _open_layers(config, stack)
+        layers_for = _open_layers(config, now, stack)
         stores = {}
         for name, store in config.stores.items():
             policies = Policies(store.policies, store.language)
@@ -110,7 +110,9 @@ def _open_model(
     return lambda store, policies: Claude(store, policies, model, tokens)
 
 
-def _open_layers(config: Config, stack: AsyncExitStack) -> "Callable[[StoreConfig, Memory, Claude], Layers]":
+def _open_layers(
+    config: Config, now: Now, stack: AsyncExitStack
+) -> "Callable[[StoreConfig, Memory, Claude], Layers]":
     """Nothing is imported or loaded until a store asks. Stores share one embedder."""
 
     @cache
@@ -121,8 +123,9 @@ def _open_layers(config: Config, stack: AsyncExitStack) -> "Callable[[StoreConfi
 
     def layers_for(store: StoreConfig, memory: Memory, claude: "Claude") -> "Layers":
         from shopmem.memory.layered.layers import Layers
+        from shopmem.model.client import Model
 
-        layers = Layers(store, memory, claude.model, claude.tokens, loader())
+        layers = Layers(store, memory, Model(claude.model.config, now), claude.tokens, loader())
         stack.push_async_callback(layers.close)
         return layers
 

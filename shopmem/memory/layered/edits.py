@@ -47,7 +47,7 @@ async def _revise(
     # What has outlasted its turn did so only by the shopper's yes.
     cutoff = memory.clocks.transcript.cutoff(memory.now())
     facts = {key: fact for key, fact in facts.items() if session.keep_facts or fact.since > cutoff}
-    struck, outdated = book.strike(_taken_out(fact, given.get(fact.key)) for fact in replaced)
+    struck, outdated = book.strike([_taken_out(fact, given.get(fact.key)) for fact in replaced])
     # Every fact and the bookmark are written as read, so what was extracted since is extracted again.
     bookmark = [book.notes[BOOKMARK]] if BOOKMARK in book.notes else []
     return await memory.revise(

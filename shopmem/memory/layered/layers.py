@@ -2,10 +2,10 @@
 
 import asyncio
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from shopmem.config import StoreConfig
-from shopmem.logs import log
+from shopmem.memory.layered.background import Background
 from shopmem.memory.layered.edits import edit
 from shopmem.memory.layered.embedder import Loader
 from shopmem.memory.layered.facts import schema_of
@@ -19,19 +19,17 @@ from shopmem.model.money import Budget
 from shopmem.model.tokens import Tokens
 from shopmem.records import Intent, Turn
 
-GRACE = 2.0  # seconds for upkeep to finish at shutdown
-
 
 class Layers:
+    """`model` should be its own, so that failing background calls do not open the replies' breaker."""
+
     def __init__(
         self, store: StoreConfig, memory: Memory, model: Model, tokens: Tokens, loader: Loader
     ) -> None:
         self.loader = loader
         self._memory, self._model, self._tokens, self._schema = memory, model, tokens, schema_of(store)
-        self._worker = ThreadPoolExecutor(1, "upkeep")  # its own, so that no reply queues behind it
-        self._stopping = asyncio.get_running_loop().create_future()
-        self._waiting: dict[str, Budget] = {}
-        self._running: dict[str, asyncio.Task[None]] = {}
+        self._background = Background()
+        self._upkeep = Upkeep(memory, self._schema, model, tokens, loader, self._background)
         tokens.count("")  # starts loading the vocabulary: budgets this small need true counts
 
     async def recollect(self, recall: Recall, message: str, language: str, intent: Intent) -> Recollection:
@@ -42,37 +40,19 @@ class Layers:
         )
 
     def tend(self, reference: str, budget: Budget) -> None:
-        """Starts the session's upkeep. Turns that come while it runs share one more round."""
-        self._waiting[reference] = budget
-        if reference not in self._running and not self._stopping.done():
-            self._running[reference] = asyncio.create_task(self._tend(reference))
+        """Starts the session's upkeep, and returns at once."""
+        self._background.start(reference, partial(self._upkeep.run, reference, budget))
 
     async def edit(
         self, token: str, remember: bool | None, keep_facts: bool | None, facts: Mapping[str, str | None]
     ) -> None:
         await edit(self._memory, self._schema, token, remember, keep_facts, facts)
 
-    async def settle(self, timeout: float | None = None) -> None:
+    async def settle(self) -> None:
         """Waits for the upkeep that is under way."""
-        if self._running:
-            await asyncio.wait(self._running.values(), timeout=timeout)
+        await self._background.settle()
 
     async def close(self) -> None:
-        """Hangs up on the model after a moment. The work is taken up again after each session's next turn."""
-        await self.settle(GRACE)
-        self._stopping.set_result(None)
-        await self.settle()
-        self._worker.shutdown()
-
-    async def _tend(self, reference: str) -> None:
-        parts = (self._memory, self._schema, self._model, self._tokens)
-        try:
-            while budget := self._waiting.pop(reference, None):
-                await Upkeep(
-                    *parts, self.loader.embedder, self._worker, self._stopping, reference, budget
-                ).run()
-        except Exception:  # noqa: BLE001 - the edge of a task
-            log.exception("memory.upkeep_failed", store=self._memory.store)
-        finally:
-            del self._running[reference]
-            self._waiting.pop(reference, None)
+        """Hangs up on the model after a moment. The work is taken up after each session's next turn."""
+        await self._background.close()
+        await self._model.close()

@@ -4,11 +4,12 @@ A note's `since` is the time of the oldest turn that it draws on, so it cannot o
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import orjson
 
+from shopmem.memory.layered import signals
 from shopmem.memory.layered.facts import Fact
 from shopmem.memory.layered.passages import Passage, passages_of
 from shopmem.memory.layered.sensitive import BLANK
@@ -69,14 +70,28 @@ class Notebook:
         owned = {_name(kind, turn) for turn in self.turns for kind in (VECTORS, STRUCK)}
         return [name for name in self.notes if name.startswith((VECTORS, STRUCK)) and name not in owned]
 
-    def strike(self, facts: Iterable[Fact]) -> tuple[list[Note], list[str]]:
+    def changes_to(self, facts: Mapping[str, Fact]) -> tuple[list[Note], list[str]]:
+        """The notes to put and to drop, so that these are the facts. A summary with an old value goes too."""
+        new = [fact for fact in facts.values() if fact != self.facts.get(fact.key)]
+        old = [fact for fact in self.facts.values() if fact != facts.get(fact.key)]
+        drop = [FACT + fact.key for fact in old if fact.key not in facts]
+        summary = signals.plain(self.summary.whole if self.summary else "")
+        stale = any(signals.holds(summary, fact.value) for fact in old)
+        return [fact.note(self.session.keep_facts) for fact in new], [*drop, SUMMARY] if stale else drop
+
+    def strike(self, facts: Sequence[Fact]) -> tuple[list[Note], list[str]]:
         """The notes to put and to drop, so that no layer brings these facts' words up again.
 
         Only their places in the transcript are noted, never the words.
         """
         notes, drop = [], []
         phrases = [(fact.since, _whole(phrase)) for fact in facts for phrase in fact.value.split(";")]
+        # A sentence that one of them had outdated would otherwise be recalled again.
+        outdated = {place for fact in facts for place in fact.outdates}
         for turn in self.turns:
+            if any(said_at == turn.said_at for said_at, _ in outdated):
+                hidden = [each for each in self.passages_in(turn) if (turn.said_at, each.key) in outdated]
+                phrases += [(turn.said_at, _whole(each.text)) for each in hidden]
             text = turn.message + "\n" + turn.reply
             wanted = [phrase for since, phrase in phrases if turn.said_at >= since]
             if spans := [found.span() for phrase in wanted for found in phrase.finditer(text) if found[0]]:

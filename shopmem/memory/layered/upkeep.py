@@ -5,21 +5,21 @@ shopper's edit beats work in flight. What a step leaves undone is found again af
 """
 
 import asyncio
-from collections.abc import Callable, Sequence
-from concurrent.futures import Executor
+import contextlib
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from functools import partial
 
 from shopmem.logs import log
-from shopmem.memory.layered import extraction, signals, summary
+from shopmem.memory.layered import extraction, summary
 from shopmem.memory.layered.asking import Request
+from shopmem.memory.layered.background import Background
 from shopmem.memory.layered.corrections import doubt
-from shopmem.memory.layered.embedder import Embedder
+from shopmem.memory.layered.embedder import Embedder, Loader
 from shopmem.memory.layered.facts import Fact, Schema
-from shopmem.memory.layered.notebook import SUMMARY, Notebook, bookmark, vectors_note
+from shopmem.memory.layered.notebook import Notebook, bookmark, vectors_note
 from shopmem.memory.layered.passages import by_importance
 from shopmem.memory.layered.recollection import split
-from shopmem.memory.recall import FACT
 from shopmem.memory.sessions import Memory
 from shopmem.memory.totals import usage_totals
 from shopmem.model.allowance import Allowance
@@ -29,10 +29,11 @@ from shopmem.model.money import Budget
 from shopmem.model.tokens import Tokens
 from shopmem.records import Note, Turn
 
-T = TypeVar("T")
+Ask = Callable[[Request], Awaitable[str | None]]
 
 VECTORS_PER_TURN = 8
 TURNS_TO_EMBED = 8  # at a time, so that one session's backlog does not hold up the others
+MOST_ROUNDS = 30  # of one step; enough for a whole window of unread turns
 HOPELESS = ("refusal", "cut")  # asking again about the same words would end the same way
 
 
@@ -46,95 +47,88 @@ class Upkeep:
     schema: Schema
     model: Model
     tokens: Tokens
-    embedder: Embedder | None
-    worker: Executor
-    stopping: asyncio.Future[None]
-    reference: str
-    budget: Budget
+    loader: Loader
+    background: Background
 
-    async def run(self) -> None:
-        for step in (self._embed, self._extract, self._mark_doubts, self._summarise):
-            more = True
-            while more and not self.stopping.done() and (book := await self._read()):
-                try:
-                    more = await step(book)
-                except Overtaken:
-                    continue
+    async def run(self, reference: str, budget: Budget) -> None:
+        ask = partial(self._ask, budget)
+        # A step returns whether it may have more to do.
+        for step in (
+            self._embed,
+            partial(self._extract, ask),
+            self._mark_doubts,
+            partial(self._summarise, ask),
+        ):
+            for _ in range(MOST_ROUNDS):
+                if self.background.stopping.done() or not (book := await self._read(reference)):
+                    return
+                with contextlib.suppress(Overtaken):
+                    if not await step(book):
+                        break
 
     async def _embed(self, book: Notebook) -> bool:
-        """Like each step, it returns whether there may be more to do."""
-        if not (embedder := self.embedder):
+        if not (embedder := self.loader.embedder):
             return False
         waiting = [turn for turn in book.turns if book.vectors(turn, embedder.id) is None]
         batch = waiting[:TURNS_TO_EMBED]
         await self._write(
-            book, await self._off_loop(lambda: [_vectors(book, turn, embedder) for turn in batch])
+            book, [await self.background.compute(_vectors, book, turn, embedder) for turn in batch]
         )
         return len(waiting) > len(batch)
 
-    async def _extract(self, book: Notebook) -> bool:
+    async def _extract(self, ask: Ask, book: Notebook) -> bool:
         if not (turns := extraction.unread(book)):
             return False
-        said = extraction.statements(book, turns) if book.session.remember and self.schema else []
-        answer = await self._ask(extraction.request(self.schema, book.facts, said)) if said else ""
-        if answer is None:
-            return False
-        # Another server may have read later turns meanwhile.
-        if not (now := await self._read()) or now.read_until != book.read_until:
-            raise Overtaken
-        facts = extraction.apply(answer, self.schema, now, said)
-        changed = [
-            fact.note(book.session.keep_facts) for fact in facts.values() if fact not in now.facts.values()
-        ]
-        gone = [FACT + key for key in now.facts if key not in facts]
-        replaced = [fact.value for fact in now.facts.values() if fact not in facts.values()]
-        if now.summary and any(signals.holds(signals.plain(now.summary.whole), old) for old in replaced):
-            gone.append(SUMMARY)  # the next step rebuilds it
-        await self._write(book, [*changed, bookmark(turns[-1])], [*gone, *now.orphans()])
+        notes, drop = [bookmark(turns[-1])], book.orphans()
+        if book.session.remember and self.schema and (said := extraction.statements(book, turns)):
+            if (answer := await ask(extraction.request(self.schema, book.facts, said))) is None:
+                return False
+            # Another server may have read these turns, and later ones, meanwhile.
+            fresh = await self._read(book.session.reference)
+            if not fresh or fresh.read_until != book.read_until:
+                raise Overtaken
+            changed, gone = fresh.changes_to(extraction.apply(answer, self.schema, fresh, said))
+            notes, drop = notes + changed, drop + gone
+        await self._write(book, notes, drop)
         return turns[-1] is not book.turns[-1]
 
     async def _mark_doubts(self, book: Notebook) -> bool:
         """A kept fact outlasts the sentence that corrected it, and must not then look settled again."""
         if settled := [fact for fact in book.facts.values() if not fact.doubted]:
-            doubted = await self._off_loop(lambda: _doubted(book, settled))
+            doubted = await self.background.compute(_doubted, book, settled)
             await self._write(book, [fact.note(book.session.keep_facts) for fact in doubted])
         return False
 
-    async def _summarise(self, book: Notebook) -> bool:
-        older, _ = split(book.turns, self.tokens)
+    async def _summarise(self, ask: Ask, book: Notebook) -> bool:
+        (older, _), compute = split(book.turns, self.tokens), self.background.compute
         if summary.is_due(book.summary, older):
-            passages = await self._off_loop(lambda: book.passages(older))
-            answer = await self._ask(await self._off_loop(lambda: summary.request(passages, self.tokens)))
-            rebuilt = await self._off_loop(
-                lambda: summary.checked(answer or "", older, passages, self.tokens)
-            )
+            passages = await compute(book.passages, older)
+            answer = await ask(await compute(summary.request, passages, self.tokens))
+            rebuilt = await compute(summary.checked, answer or "", older, passages, self.tokens)
             await self._write(book, [rebuilt.note()])
         return False
 
-    async def _read(self) -> Notebook | None:
-        recall = await self.memory.look_up(self.reference)
+    async def _read(self, reference: str) -> Notebook | None:
+        recall = await self.memory.look_up(reference)
         return Notebook(recall) if recall else None
 
     async def _write(self, book: Notebook, notes: Sequence[Note], drop: Sequence[str] = ()) -> None:
         if (notes or drop) and not await self.memory.put_notes(book.session, notes, drop):
             raise Overtaken
 
-    async def _ask(self, request: Request) -> str | None:
+    async def _ask(self, budget: Budget, request: Request) -> str | None:
         """The answer's text. None if it is worth asking again later."""
         deadline = asyncio.get_running_loop().time() + self.model.config.timeout
-        allowance = Allowance(self.budget, deadline, left=self.stopping)
+        allowance = Allowance(budget, deadline, left=self.background.stopping)
         try:
             return (await self.model.call(request, allowance)).text
         except ModelFault as fault:
-            if not self.stopping.done():
+            if not self.background.stopping.done():
                 log.warning("memory.upkeep_fault", store=self.memory.store, kind=fault.kind)
             return "" if fault.kind in HOPELESS else None
         finally:
             if allowance.usage.input_tokens:
                 await self.memory.tally(usage_totals(allowance.usage))
-
-    async def _off_loop(self, work: Callable[[], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self.worker, work)
 
 
 def _doubted(book: Notebook, facts: Sequence[Fact]) -> list[Fact]:

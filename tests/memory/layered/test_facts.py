@@ -22,6 +22,11 @@ def test_a_fact_is_pinned_and_a_correction_overwrites_it_everywhere(shopper, scr
     assert "<facts>\nshoe size: 44\n</facts>" in prompt
     assert "42" not in prompt
 
+    shopper.patch(facts={"shoe_size": None})
+    prompt = shopper.prompt_for("What is my shoe size?")
+    assert "44" not in prompt
+    assert "My shoe size is 42" not in prompt
+
 
 @pytest.mark.parametrize(
     "background", [{}, {"status": 500}, {"text": "not JSON"}], ids=["missed", "down", "junk"]

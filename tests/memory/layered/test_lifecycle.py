@@ -7,8 +7,9 @@ import time
 import pytest
 
 from shopmem import retention
-from shopmem.memory.layered import layers
+from shopmem.memory.layered import background
 from shopmem.memory.rights import export
+from shopmem.model.faults import FAULTS_TO_OPEN
 from shopmem.times import DAY, HOUR, day_of
 from tests.support.served import wait_for
 from tests.support.shop import write_config
@@ -139,8 +140,18 @@ def test_background_calls_are_counted_and_stop_with_the_budget(visit, scribe):
     assert len(scribe.extractions) == 2
 
 
+def test_failing_background_calls_do_not_open_the_replies_breaker(shopper, scribe, model):
+    scribe.background = {"hold_after": 0, "events": 1}
+    for _ in range(FAULTS_TO_OPEN):
+        shopper.server.shopper().say("I have a cat.")
+    wait_for(lambda: len(scribe.extractions) == FAULTS_TO_OPEN)
+    model.release.set()
+    shopper.settle()
+    assert shopper.say("I have a dog.")["responder"] == "claude"
+
+
 def test_shutdown_hangs_up_and_the_next_server_finishes_the_work(visit, scribe, monkeypatch):
-    monkeypatch.setattr(layers, "GRACE", 0.05)
+    monkeypatch.setattr(background, "GRACE", 0.05)
     shopper = visit()
     held_in_extraction(shopper, scribe)
     began = time.monotonic()
