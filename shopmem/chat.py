@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from catalog_adapters import Product
 from shopmem.errors import SessionEnded
+from shopmem.language.topics import passages_for
 from shopmem.language.understand import understand
 from shopmem.logs import log
 from shopmem.lookup import Lookup
@@ -57,14 +58,15 @@ async def _new_turn(
 ) -> Turn | None:
     started, now, index, usage = time.perf_counter(), store.memory.now(), store.catalog.index, Usage()
 
-    reading = understand(message.text, index, store.config.language, message.locale)
+    spoken = recall.turns[-1].language if recall.turns else message.locale
+    reading = understand(message.text, index, store.config.language, spoken)
 
     page = index.at_url(message.page) if index and message.page else None
     lookup = Lookup(index, reading, recall, now)
     lookup.start(page)
     await screen.show(Cards(lookup.cards))
 
-    passages = store.policies.search(reading.query.words) if reading.intent == "policy" else ()
+    passages = passages_for(reading, store.policies, store.config.language)
     brief = Brief(message.text, reading, recall, lookup, passages, now)
     reply = await _ask_claude(store, brief, message.client, usage, screen, left) or store.builtin.reply(brief)
     await screen.show(Cards(lookup.cards))

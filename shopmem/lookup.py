@@ -1,6 +1,7 @@
 """The searches of one turn. Its last verdict decides the cards, the outcome and the subject."""
 
 from dataclasses import replace
+from functools import cached_property
 
 from catalog_adapters import Product
 from shopmem.catalog.index import Index
@@ -34,7 +35,7 @@ class Lookup:
         reading = self._reading
         if reading.intent in ("follow_up", "reference"):
             self._follow_up(page)
-        elif reading.intent in ("search", "other") and reading.query.words:
+        if reading.intent != "policy" and reading.query.words and not self.results:
             self._search_own_words()
 
     def search(self, query: Query) -> Results:
@@ -57,7 +58,7 @@ class Lookup:
         subject = self._recall.session.subject
         if not subject or self._named_its_own or needs_no_hint(self._reading.intent):
             return None
-        return subject if self._run(Query(subject)).outcome == "matched" else None
+        return subject if self._still_matches else None
 
     @property
     def waiting(self) -> bool:
@@ -87,6 +88,10 @@ class Lookup:
         if self.hint_offered:
             return "offered"
         return "withheld" if self._recall.session.subject else "none"
+
+    @cached_property
+    def _still_matches(self) -> bool:
+        return self._run(Query(self._recall.session.subject or ""), limit=1).outcome == "matched"
 
     def _search_own_words(self) -> None:
         reading = self._reading
@@ -127,6 +132,13 @@ class Lookup:
             self._follow(Query(subject), ())
 
     def _follow(self, earlier: Query, shown: tuple[Product, ...], outcome: Outcome = "matched") -> None:
+        asked = self._reading.query
+        if asked.words:  # "a figure of that"; if there is none, the words are searched for alone
+            results = self._run(replace(asked, words=f"{earlier.words} {asked.words}"))
+            if results.outcome == "matched":
+                self._on_remembered = earlier.words == self._recall.session.subject
+                self._show(results)
+            return
         self._on_remembered = earlier.words == self._recall.session.subject
         if cards := pointed_at(self._reading, shown):
             verdict = outcome if self._reading.position is None else "matched"
@@ -154,8 +166,13 @@ class Lookup:
         self._show(results)
         return results
 
-    def _run(self, query: Query) -> Results:
-        return self.index.search(query, self._now, CARDS) if self.index else Results(query, "unavailable")
+    def _run(self, query: Query, limit: int = CARDS) -> Results:
+        if not self.index:
+            return Results(query, "unavailable")
+        results = self.index.search(query, self._now, limit)
+        if results.relaxed and query.max_price is not None and query.sort != "cheapest":
+            return self._run(replace(query, sort="cheapest"), limit)  # the nearest to the budget
+        return results
 
     def _show(self, results: Results) -> None:
         self.results = results

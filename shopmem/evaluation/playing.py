@@ -16,6 +16,7 @@ from shopmem.evaluation.cases import Case, Wait
 from shopmem.evaluation.judging import Failure, judge
 from shopmem.records import Turn
 from shopmem.store import Store
+from shopmem.times import SkippableTime
 
 
 @dataclass(slots=True)
@@ -28,14 +29,6 @@ class Played:
     @property
     def leaked(self) -> bool:
         return any(failure.leak for failure in self.failures)
-
-
-@dataclass(slots=True)
-class Clock:
-    ahead: float = 0
-
-    def __call__(self) -> float:
-        return time.time() + self.ahead
 
 
 def assign(cases: Sequence[Case], config: Config, store_id: str | None) -> list[tuple[str, Case]]:
@@ -52,7 +45,7 @@ def assign(cases: Sequence[Case], config: Config, store_id: str | None) -> list[
 
 async def play_all(config: Config, cases: Sequence[tuple[str, Case]]) -> AsyncIterator[Played]:
     """Writes nothing to the live data: no session, count or spend of a case reaches it."""
-    stores, clock = {name: config.stores[name] for name, _ in cases}, Clock()
+    stores, clock = {name: config.stores[name] for name, _ in cases}, SkippableTime(time.time)
     with TemporaryDirectory(prefix="shopmem-eval-") as folder:
         for name in stores:
             # The live index knows when each product was first seen. Without one, the source is imported.
@@ -68,12 +61,12 @@ async def play_all(config: Config, cases: Sequence[tuple[str, Case]]) -> AsyncIt
                 yield await _play(case, app.stores[name], clock)
 
 
-async def _play(case: Case, store: Store, clock: Clock) -> Played:
-    clock.ahead, played = 0, Played(case)
+async def _play(case: Case, store: Store, clock: SkippableTime) -> Played:
+    clock.skipped, played = 0, Played(case)
     token, recall = await store.memory.open()
     for step in case.steps:
         if isinstance(step, Wait):
-            clock.ahead += store.config.retention.transcript + 1 if step.wait == "transcript" else step.wait
+            clock.skip(store.config.retention.transcript + 1 if step.wait == "transcript" else step.wait)
             continue
         try:
             turn = await take_turn(store, token, Message(step.say, client=case.id))

@@ -1,60 +1,91 @@
 """Splits a message into clauses, so that "thanks, and do you have..." is two things."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import pairwise, takewhile
 
-from shopmem.language.roles import REMARKS, SERVICE, STRONG_CUES, WEAK_CUES
-from shopmem.language.tokens import Token
+from shopmem.language.roles import CUES, FILTERS, OWN, REMARKS, SERVICE, SOFT, STRONG_CUES
+from shopmem.language.tokens import Token, role_at
 from shopmem.text import is_unspaced
 
-_STOP = re.compile(r"[,;:!?()\n。、¿¡…—]|\.\.|\s-\s")
-_PRODUCT = ("word", "name", "digits", "optional")
-_EVIDENCE = STRONG_CUES | {"limit", "refinement", "position"}
+_STOP = re.compile(r"[,;:!?()\n。、¿¡…—]|\.\.|\s-\s|\.\s+$")
+_PRODUCT = OWN | {"digits", "optional"}
+_DETAIL = _PRODUCT | SOFT | {"link", "about", "article", "refinement"}
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Clause:
-    tokens: list[Token] = field(default_factory=list)
-    roles: set[str] = field(default_factory=set)
-    question: bool = False
+    tokens: list[Token]
+    roles: set[str]
+    question: bool
 
     @property
     def requests(self) -> bool:
-        """Whether it asks for a product or about one. Without a subject, that makes a follow-up."""
-        if self.roles & _EVIDENCE:
-            return "ask" in self.roles or not self.roles & {"self", "later"} or self.question
-        if not self.roles & WEAK_CUES or "later" in self.roles:
+        """Whether it asks for a product or about one, and does not only tell of one."""
+        if "ask" in self.roles:
+            return self.question or "later" not in self.roles
+        if not self.roles & CUES:
             return False
-        return "ask" in self.roles or not self.roles & {"self", "chat"}
+        if self.question and self.roles & (STRONG_CUES | FILTERS):
+            return True
+        return not self.roles & {"self", "later"} and (self.question or "chat" not in self.roles)
 
 
 def split(text: str, tokens: list[Token]) -> list[Clause]:
-    clauses = [Clause()]
-    previous = None
-    for token in tokens:
-        if previous and _ends(text[previous.end : token.start], previous, token, clauses[-1]):
-            clauses[-1].question |= "?" in text[previous.end : token.start]
-            clauses.append(Clause())
-        clauses[-1].tokens.append(token)
-        clauses[-1].roles.add(token.role)
-        clauses[-1].question |= token.role in ("query", "which")
-        previous = token
-    clauses[-1].question |= previous is not None and "?" in text[previous.end :]
+    groups, seen = [tokens[:1]], set()
+    for before, after in pairwise(tokens):
+        seen.add(before.role)
+        if _ends(text[before.end : after.start], before, after, seen):
+            groups.append([])
+            seen = set()
+        groups[-1].append(after)
+    clauses = []
+    for group, following in zip(groups, [*groups[1:], []], strict=True):
+        if group:
+            marked = "?" in text[group[-1].end : following[0].start if following else None]
+            asks = any({token.role, *token.inner[:1]} & {"query", "which"} for token in group)
+            _hide_personal(group, marked or asks)
+            clauses.append(Clause(group, {token.role for token in group}, marked or asks))
     return clauses
 
 
-def _ends(gap: str, before: Token, after: Token, clause: Clause) -> bool:
+def _ends(gap: str, before: Token, after: Token, seen: set[str]) -> bool:
     if before.role == "pause" or before.role in REMARKS or after.role in REMARKS:
         return True
     if before.role == after.role == "name" and "?" not in gap:
         return False
-    if gap != " " and (_STOP.search(gap) or (gap.startswith(". ") and not after.text[0].isdigit())):
+    if gap != " " and _STOP.search(gap) and not (gap[0] == "." and after.text[0].isdigit()):
+        return before.role != "introduce"  # "name: Jane"
+    if before.role == "and" and (seen & SERVICE or "query" in (after.role, *after.inner[:1])):
         return True
-    if before.role == "and" and clause.roles & SERVICE:
+    if after.role in ("ask", "query") and "introduce" in seen and before.role in _PRODUCT:
+        return True
+    if after.role == "query" and "order" in seen and not is_unspaced(after.text):
         return True
     # Thai and Chinese put a space where English has a comma, but some people put one round every name.
     spaced = gap and is_unspaced(before.text) and is_unspaced(after.text)
     return bool(spaced) and not (
-        (before.role in _PRODUCT and (after.role in _PRODUCT or after.role in _EVIDENCE | {"ask", "query"}))
-        or (before.role in ("ask", "introduce", "for") and after.role in _PRODUCT)
+        (before.role in _PRODUCT and after.role in _PRODUCT | CUES | {"ask", "query"})
+        or (before.role in ("ask", "introduce", "for", "generic") and after.role in _PRODUCT)
     )
+
+
+def _hide_personal(tokens: list[Token], question: bool) -> None:
+    """Takes out the words that say who is speaking, even if a product has the same name."""
+    for n, token in enumerate(tokens):
+        hidden: list[Token] = []
+        if token.role == "introduce":
+            if role_at(tokens, n + 1) in _PRODUCT and not _names_a_product(tokens, n):
+                hidden = list(takewhile(lambda each: each.role in _DETAIL, tokens[n + 1 :]))
+            token.role = "self"
+        elif token.role == "dismiss":
+            if not any(each.role == "ask" for each in tokens[:n]) and (n + 1 < len(tokens) or not question):
+                hidden = list(takewhile(lambda each: each.role in _DETAIL, reversed(tokens[:n])))
+            token.role = "filler"
+        for each in hidden:
+            each.role = "personal"
+
+
+def _names_a_product(tokens: list[Token], n: int) -> bool:
+    """Thai says "a book named X" with the word that it uses for "my name is"."""
+    return role_at(tokens, n - 1) in OWN | {"generic"} and tokens[n - 1].end == tokens[n].start

@@ -1,31 +1,53 @@
 """Which language a message is in."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 
 from shopmem.language.pack import Pack, packs
+from shopmem.language.tokens import Knows
 from shopmem.text import is_unspaced
 
 HEAD_START = 0.5  # for the expected language: one word of another outweighs it, and a tie does not
 CATALOG_WORD = 0.3  # "hat" in an English shop is a product before it is German
+_OTHER_SCRIPT = re.compile(r"[^\W\da-zˀ-˿]{2}")
 
 
-def detect(text: str, words: Sequence[str], expected: Pack, knows: Callable[[str], bool]) -> Pack | None:
-    """The pack for a folded message, or None if no pack has a word or a script to show for it."""
-    english = packs()["en"]
+def detect(words: Sequence[str], expected: Pack, knows: Knows) -> Pack | None:
+    """The pack for a message's folded words, or None if they are in a language that has none."""
+    text = " ".join(words)
     if not text.isascii():
         # Latin letters beside another script are names of products, so that script decides.
-        rivals = [pack for pack in packs().values() if pack not in _latin() and pack.script.search(text)]
-        if rivals:
-            return max(rivals, key=lambda pack: (_fit(pack, text, words), pack is expected))
+        if rivals := [pack for pack in packs().values() if pack not in _latin() and pack.script.search(text)]:
+            return _likeliest(rivals, text, words, expected)
+        if _OTHER_SCRIPT.search(text):
+            return None
+    english = packs()["en"]
     favourite = expected if expected in _latin() else english
     words = [word.replace("'", "") for word in words if not word.isdigit()]
-    if 2 * sum(word in favourite.vocabulary for word in words) > len(words) + 1:
-        return favourite
+    if not words:
+        return expected
+    if sum(word in favourite.vocabulary for word in words) >= 0.75 * len(words):
+        return favourite  # the usual case, which needs no other pack loaded
     weights = {word: CATALOG_WORD if knows(word) else 1.0 for word in words}
-    votes = {pack: sum(weights[word] for word in pack.vocabulary.intersection(weights)) for pack in _latin()}
-    best = max(votes, key=lambda pack: (votes[pack] + HEAD_START * (pack is favourite), pack is english))
-    return best if votes[best] else None
+
+    def votes(vocabulary: frozenset[str]) -> float:
+        return sum(weight for word, weight in weights.items() if word in vocabulary)
+
+    scores = {pack: votes(pack.vocabulary) + HEAD_START * (pack is favourite) for pack in _latin()}
+    best = max(scores, key=lambda pack: (scores[pack], pack is english))
+    if votes(_unpacked()) > scores[best]:
+        return None
+    return best if votes(best.vocabulary) >= 1 else expected
+
+
+def _likeliest(rivals: list[Pack], text: str, words: Sequence[str], expected: Pack) -> Pack:
+    def evidence(pack: Pack) -> tuple[int, int, bool]:
+        listed = sum(len(word) for word in words if is_unspaced(word) and pack.respell(word) in pack.senses)
+        return listed + len(pack.telling.findall(text)), len(pack.script.findall(text)), pack is expected
+
+    return max(rivals, key=evidence) if len(rivals) > 1 else rivals[0]
 
 
 @cache
@@ -33,7 +55,6 @@ def _latin() -> tuple[Pack, ...]:
     return tuple(pack for pack in packs().values() if pack.script.match("a"))
 
 
-def _fit(pack: Pack, text: str, words: Sequence[str]) -> tuple[int, int]:
-    """How many of the letters the pack can spell, then how many lie in words that it lists."""
-    listed = sum(len(word) for word in words if is_unspaced(word) and pack.respell(word) in pack.senses)
-    return len(pack.script.findall(text)), listed
+@cache
+def _unpacked() -> frozenset[str]:
+    return frozenset(re.sub("#.*", "", Path(__file__).with_name("unpacked.txt").read_text("utf-8")).split())

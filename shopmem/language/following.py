@@ -20,6 +20,8 @@ def continued(reading: Reading, earlier: Query, shown: Sequence[Product], now: f
         return replace(earlier, offset=earlier.offset + len(shown))
     if reading.step == "next" and numbers:
         return Query(earlier.words, (str(int(numbers[0]) + 1),))
+    if reading.position == -1 and not shown:  # with no list to count in, "the last one" is the latest
+        return Query(earlier.words, sort="newest")
     query = replace(asked, words=earlier.words, in_stock=asked.in_stock or earlier.in_stock)
     if not asked.refinements:
         query = replace(query, refinements=tuple(word for word in earlier.refinements if word not in numbers))

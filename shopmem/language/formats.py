@@ -17,6 +17,10 @@ def money(amount: Decimal, currency: str | None, pack: Pack) -> str:
     return format_currency(amount, currency, locale=_locale(pack), decimal_quantization=amount % 1 == 0)
 
 
+def sentences(*parts: str) -> str:
+    return " ".join(filter(None, parts)).replace("。 ", "。")
+
+
 def listing(items: Sequence[str], pack: Pack) -> str:
     from babel.lists import format_list
 

@@ -1,114 +1,133 @@
 """Finds the words that name a product, and weighs the evidence that the shopper is asking for it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from shopmem.language.clauses import Clause
-from shopmem.language.roles import SERVICE, SOFT, STRONG_CUES, WEAK_CUES
-from shopmem.language.tokens import Token
+from shopmem.language.roles import CUES, OWN, SERVICE, SOFT
+from shopmem.language.tokens import Knows, Token, role_at
 
-Knows = Callable[[str], bool]
-WORDS_AT_MOST = 12
-_OWN = ("word", "name", "digits")
-_INNER = SOFT | {"link", "refinement"}
-_CUES = STRONG_CUES | WEAK_CUES | {"ask", "limit"}
-_SILENT = ("filler", "article", "pointer", "generic", "quality", "self", "query", "refinement", "link")
+LONGEST_RUN = 24  # tokens
+_CORE = OWN | {"digits"}
+_JOINS = ("link", "about")
+_SILENT = ("filler", "article", "pointer", "generic", "quality", "self", "query", "refinement", *_JOINS)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Mention:
     """Words in a row that no pack explains, or that the catalog claims."""
 
     clause: Clause
-    core: list[Token]
-    full: list[Token]  # with the everyday words around them that the catalog also uses
-    lead: str  # the role of the last telling word before them
+    run: list[Token]
+    core: list[Token]  # the run without its everyday words
+    full: list[Token]  # the core, with the everyday words that the catalog also uses
+    before: list[Token]  # the rest of the clause, nearest first
+    after: list[Token]
     known: bool  # whether the catalog holds any of the core
-    asked: bool
-    beside_cue: bool
-    pointed: bool
 
     @property
     def named(self) -> bool:
         return any(token.role == "name" for token in self.core)
 
     @property
+    def lead(self) -> str:
+        """The role of the last telling word before it."""
+        return _first_role(self.before, _SILENT)
+
+    @property
+    def owned(self) -> bool:
+        """Whether it is the shopper's own, or someone it is for: "my Burton board", "for my niece Greta"."""
+        is_someone = self.lead == "for" and self.run[0].role == "recipient"
+        return is_someone or _first_role(self.before, ("filler", "article", "quality", *_JOINS)) == "self"
+
+    @property
+    def pointed(self) -> bool:
+        """ "That jacket"."""
+        return "pointer" in (role_at(self.before, 0), role_at(self.after, 0))
+
+    @property
+    def narrows(self) -> bool:
+        """Whether it is joined to a bare pronoun: "a figure of that", "is it in hardcover"."""
+        after = [token.role for token in self.after if token.role != "filler"]
+        before = [token.role for token in self.before[:2]]
+        of_that = after[:1] in (["link"], ["for"]) and after[1:2] == ["pointer"] and not _CORE & {*after}
+        return of_that or (before in (["link", "pointer"], ["about", "pointer"]) and not self.named)
+
+    @property
     def weight(self) -> tuple[bool, ...]:
         return (
             not self.clause.roles & SERVICE,
-            self.asked,
+            self.clause.requests,
+            not self.owned,
             self.lead != "for",
-            self.beside_cue,
+            bool({self.lead, _first_role(self.after, _SILENT)} & {*CUES, "ask"}),
             self.known,
             self.named,
         )
 
 
 def find_mentions(clauses: list[Clause], knows: Knows) -> list[Mention]:
-    """The likeliest first. The shopper's own name and what they do not want are left out."""
-    mentions = []
-    for clause in clauses:
-        for first, last in _runs(clause.tokens):
-            mention = _mention(clause, first, last, knows)
-            if mention and mention.lead not in ("introduce", "not"):
-                mentions.append(mention)
-    return sorted(mentions, key=lambda mention: mention.weight, reverse=True)
+    """The likeliest first. What the shopper does not want is left out."""
+    found = (_mention(clause, *span, knows) for clause in clauses for span in _runs(clause.tokens))
+    mentions = [mention for mention in found if mention and mention.lead != "not" and not _is_stray(mention)]
+    return sorted(mentions, key=lambda mention: mention.weight, reverse=True) if mentions[1:] else mentions
 
 
-def wording(text: str, tokens: list[Token]) -> str:
-    """The tokens as they were typed, with a space for whatever lay between them."""
-    parts, end = [], -9
-    for token in sorted(tokens, key=lambda token: token.start)[: WORDS_AT_MOST * 2]:
-        gap = text[end : token.start] if token.start - end < 2 else " "
-        parts += [gap if gap in ("", "-", ".", "/", "&", "+") else " ", token.text]
-        end = token.end
-    return " ".join("".join(parts).split()[:WORDS_AT_MOST])
+def _first_role(tokens: Iterable[Token], passed_over: tuple[str, ...]) -> str:
+    return next((token.role for token in tokens if token.role not in passed_over), "")
 
 
 def _runs(tokens: list[Token]) -> Iterator[tuple[int, int]]:
-    first = None
+    """Each starts and ends with a word that may be a product's, and has only joining words between."""
+    first = last = None
     for n, token in enumerate(tokens):
-        joins = token.role in _INNER or (token.role == "article" and n and tokens[n - 1].role == "link")
-        if first is None:
-            first = n if token.role in _OWN or token.role in SOFT else None
-        elif token.role not in _OWN and not joins:
-            yield first, n - 1
+        if token.role in _CORE or token.role in SOFT:
+            first, last = n if first is None else first, n + 1
+        elif token.role not in (*_JOINS, "refinement") and not (
+            token.role == "article" and role_at(tokens, n - 1) in _JOINS
+        ):
+            if first is not None and last is not None:
+                yield first, last
             first = None
-    if first is not None:
-        yield first, len(tokens) - 1
+    if first is not None and last is not None:
+        yield first, last
 
 
 def _mention(clause: Clause, first: int, last: int, knows: Knows) -> Mention | None:
     tokens = clause.tokens
-    run = tokens[first : last + 1][: WORDS_AT_MOST * 2]
-    before = next((token.role for token in reversed(tokens[:first]) if token.role not in _SILENT), "")
-    after = next((token.role for token in tokens[last + 1 :] if token.role not in _SILENT), "")
-    core = [token for token in run if token.role in _OWN]
-    if not core and before == "ask" and not clause.requests:
-        core = [token for token in run if token.role in ("chat", "optional") and knows(token.text)]
-    if not any(token.role != "digits" for token in core) and not any(len(token.text) > 3 for token in core):
+    run, before, after = tokens[first:last][:LONGEST_RUN], tokens[:first][::-1], tokens[last:]
+    core = [token for token in run if token.role in _CORE]
+    if not core and "ask" in clause.roles and not clause.roles & CUES:
+        # Everyday words are all that was asked for: "do you have rain gear", "any lighting?"
+        core = [
+            token
+            for token in run
+            if token.value == "guessed" or (token.role in ("chat", "optional") and knows(token.text))
+        ]
+        core = core if _first_role(before, _SILENT) == "ask" or role_at(after, 0) == "ask" else []
+    if all(token.role == "digits" and len(token.text) < 4 for token in core):
         return None
     known = any(token.role == "name" or (token.role != "digits" and knows(token.text)) for token in core)
-    if not known and last + 2 < len(tokens) and tokens[last + 1].role == "article":
-        following = tokens[last + 2]
-        if following.role == "name" or (following.role == "word" and knows(following.text)):
-            return None  # a verb that the pack lacks: "to snag a helmet"
     full = [
         token
         for token in run
         if token in core or token.role == "optional" or (token.role in SOFT and knows(token.text))
     ]
-    if before == "introduce" and known and "ask" in clause.roles and after != "ask":
-        before = ""
-    return Mention(
-        clause,
-        core,
-        full,
-        lead=before,
-        known=known,
-        asked="ask" in clause.roles or clause.requests,
-        beside_cue=before in _CUES or after in _CUES,
-        pointed=any(
-            token.role == "pointer" for token in (*tokens[first - 1 : first], *tokens[last + 1 : last + 2])
-        ),
+    return Mention(clause, run, core, full, before, after, known)
+
+
+def _is_stray(mention: Mention) -> bool:
+    """Whether one unlisted word stands where the grammar has no room for a product."""
+    if len(mention.core) > 1 or mention.named or mention.core[0].value:
+        return False
+    after = mention.after
+    if role_at(after, 0) == "article" and role_at(after, 1) in OWN:
+        return not mention.known  # "to snag a helmet"
+    # "Has anything new hit the shelves?" already has its noun. "Anything new on Naruto?" goes on to name it.
+    roles = {role for token in mention.before for role in (token.role, *token.inner)}
+    nearest = _first_role(mention.before, ("article",))
+    has_noun = any(
+        "generic" in (token.role, *token.inner) and not token.value and token.text.isascii()
+        for token in mention.before
     )
+    return has_noun and bool(roles & CUES) and nearest not in (*_JOINS, "for", "generic", "ask")

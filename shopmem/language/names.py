@@ -1,8 +1,10 @@
 """Settles who owns a word that both the catalog and the pack claim."""
 
+from typing import NamedTuple
+
 from shopmem.catalog.index import Index
-from shopmem.language.roles import GRAMMAR, MARKERS, REMARKS, SERVICE, SOFT, STRONG_CUES, WEAK_CUES
-from shopmem.language.tokens import Span, Token
+from shopmem.language.roles import GRAMMAR, MARKERS, OWN, REMARKS, SERVICE, SOFT, STRONG_CUES, WEAK_CUES
+from shopmem.language.tokens import Token
 from shopmem.text import is_unspaced
 
 _NAMEABLE = SOFT | SERVICE | {*REMARKS, "colour", "browse"}
@@ -10,22 +12,36 @@ _NEVER_AN_EDGE = GRAMMAR | MARKERS | {"ask", "digits", "price", "stock"}
 _REQUESTS = STRONG_CUES | {"ask"}
 
 
-def mark_names(text: str, tokens: list[Token], spans: list[Span], index: Index) -> None:
+class Name(NamedTuple):
+    start: int
+    end: int
+    whole: bool  # a title, brand, category, tag or alias, and not only some words in a row of a title
+
+    def holds(self, at: int) -> bool:
+        return self.start <= at < self.end
+
+
+def find_names(text: str, index: Index | None) -> list[Name]:
+    """The longest first."""
+    if not index:
+        return []
+    return [Name(start, end, index.is_name(text[start:end])) for start, end in index.names_in(text)]
+
+
+def mark_names(tokens: list[Token], names: list[Name]) -> None:
     """Gives the role "name" to the tokens of each catalog name that the shopper means as one."""
-    for start, end in spans:
+    for start, end, whole in names:
         inside = [n for n, token in enumerate(tokens) if token.start < end and token.end > start]
         if not inside:
             continue
         first, last = inside[0], inside[-1]
         covered = tokens[first : last + 1]
-        roles = {token.role for token in covered}
         if covered[0].start < start or covered[-1].end > end:
             # A listed phrase reaches past the name, as in "what is your name".
             covered = [token for token in covered if start <= token.start and token.end <= end]
             if not any(token.role == "word" for token in covered):
                 continue
-        whole = index.is_name(text[start:end])
-        if roles & {"word", "name"}:
+        if any(token.role in OWN for token in covered):
             _claim(covered, whole)
         elif _meant(tokens, first, last, whole):
             _claim(covered, whole=True)
@@ -47,21 +63,21 @@ def _meant(tokens: list[Token], first: int, last: int, whole: bool) -> bool:
     after = next((token for token in tokens[last + 1 :] if token.role not in GRAMMAR), None)
     if before and before.role in _REQUESTS and tokens[first - 1].role not in ("pause", "for", "self"):
         return True
-    return whole and after is not None and after.role in {*_REQUESTS, "volume"} and not _greets(tokens, last)
-
-
-def _greets(tokens: list[Token], last: int) -> bool:
-    """ "Good morning, do you have..." """
-    return tokens[last].role in REMARKS and tokens[last + 1].role != "volume"
+    if not whole or after is None:
+        return False
+    greets = tokens[last].role in REMARKS  # "good morning, do you have..."
+    return after.role == "volume" or (after.role in _REQUESTS and not greets)
 
 
 def _claim(tokens: list[Token], whole: bool) -> None:
     """Words in a row of a title may start or end with the shopper's own: "[do you have] the cat"."""
-    own = [n for n, token in enumerate(tokens) if token.role in ("word", "name")]
+    own = [n for n, token in enumerate(tokens) if token.role in OWN]
     for n, token in enumerate(tokens):
         if whole:
-            token.role, token.value = "name", "whole"
+            token.role, token.value = "name", token.value if token.role == "word" and token.value else "whole"
         elif own[0] <= n <= own[-1]:
             token.role = "name"
-        elif token.role not in _NEVER_AN_EDGE or (token.role == "filler" and is_unspaced(token.text)):
+        elif token.role not in _NEVER_AN_EDGE or (
+            token.role in ("filler", "generic") and is_unspaced(token.text)
+        ):
             token.role = "optional"

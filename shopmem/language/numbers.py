@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from shopmem.language.roles import LIMITS, MARKERS
-from shopmem.language.tokens import Token
+from shopmem.language.tokens import Token, role_at
 
 _THOUSANDS = re.compile(r"[.,](?=\d{3}(?!\d))")
 _SHORT = re.compile(r"(\d+(?:[.,]\d)?)k")
-_PASSED_OVER = {"filler", "article", "link", "currency", "price", "for", "generic"}
+_PASSED_OVER = {"filler", "article", "link", "about", "currency", "price", "for", "generic"}
+_WITHOUT_A_NUMBER = {"volume": "generic", "size": "options", "nth": "about"}
 
 
 @dataclass(slots=True)
@@ -39,21 +40,17 @@ def take_filters(text: str, tokens: list[Token]) -> Filters:
         if token.role in ("number", "times", "fit"):
             token.role = "quality"
         elif token.role in MARKERS:
-            token.role = {"volume": "generic", "size": "options"}.get(token.role, "filler")
+            token.role = _WITHOUT_A_NUMBER.get(token.role, "filler")
     return filters
-
-
-def _role(tokens: list[Token], n: int) -> str:
-    return tokens[n].role if 0 <= n < len(tokens) else ""
 
 
 def _take_label(tokens: list[Token], n: int, filters: Filters) -> bool:
     """ "vol 3", "3巻", "size 42", "number 2"."""
-    token, before, after = tokens[n], _role(tokens, n - 1), _role(tokens, n + 1)
+    token, before, after = tokens[n], role_at(tokens, n - 1), role_at(tokens, n + 1)
     if token.role not in ("digits", "number") or after in ("currency", "times"):
         return False
     number = token.value or token.text
-    labelled = before in ("volume", "size") or (before == "nth" and _role(tokens, n - 2) == "volume")
+    labelled = before in ("volume", "size") or (before == "nth" and role_at(tokens, n - 2) == "volume")
     touching = after in ("volume", "size") and (before == "nth" or tokens[n + 1].start == token.end)
     if labelled or (touching and (token.role == "digits" or before == "nth")):
         filters.refinements.append(number)
@@ -61,7 +58,7 @@ def _take_label(tokens: list[Token], n: int, filters: Filters) -> bool:
     elif (
         "nth" in (before, after)
         and number in tuple("123456789")
-        and _role(tokens, n - 2) not in ("name", "word")
+        and role_at(tokens, n - 2) not in ("name", "word")
     ):
         filters.position = int(number) - 1
         token.role = "position"
@@ -75,10 +72,12 @@ def _take_label(tokens: list[Token], n: int, filters: Filters) -> bool:
 
 def _take_ordinal(tokens: list[Token], n: int, filters: Filters) -> None:
     """ "The second volume" is a volume, "the second one" a card, and "my first visit" neither."""
-    token, before, after = tokens[n], _role(tokens, n - 1), _role(tokens, n + 1)
+    token, before, after = tokens[n], role_at(tokens, n - 1), role_at(tokens, n + 1)
     if "volume" in (before, after):
         token.role = "newest" if token.value == "last" else "refinement"
         filters.refinements += [] if token.value == "last" else [token.value]
+    elif token.value == "last" and "name" in (after, role_at(tokens, n + 2)):
+        token.role = "newest"
     elif after in ("word", "name", "chat", "later", "order", "recipient") or before in ("self", "chat"):
         token.role = "quality"
     else:
@@ -87,25 +86,29 @@ def _take_ordinal(tokens: list[Token], n: int, filters: Filters) -> None:
 
 
 def _is_size(tokens: list[Token], n: int) -> bool:
-    """A lone "m" or "s" needs something beside it to be a size."""
-    near = {_role(tokens, n - 1), _role(tokens, n + 1)}
-    return len(tokens[n].text) > 1 or "digits" not in near or "size" in near
+    """A lone "m" or "l" may also be a unit, or a word whose apostrophe was not typed."""
+    near = {role_at(tokens, n - 1), role_at(tokens, n + 1)}
+    if len(tokens[n].text) > 1 or "size" in near:
+        return True
+    return "digits" not in near and ("about" in near or role_at(tokens, n + 1) not in ("word", "name", "ask"))
 
 
 def _take_price(text: str, tokens: list[Token], n: int, filters: Filters) -> None:
     amount, last = _amount(tokens, n)
     before = next((k for k in range(n - 1, max(n - 5, -1), -1) if tokens[k].role not in _PASSED_OVER), -1)
-    after = next((k for k in range(last + 1, last + 4) if _role(tokens, k) not in _PASSED_OVER), -1)
-    lead, tail = _role(tokens, before), _role(tokens, after)
+    after = next((k for k in range(last + 1, last + 4) if role_at(tokens, k) not in _PASSED_OVER), -1)
+    lead, tail = role_at(tokens, before), role_at(tokens, after)
     beside = text[max(tokens[n].start - 2, 0) : tokens[last].end + 2]
-    money = "currency" in (_role(tokens, n - 1), _role(tokens, last + 1)) or any(
+    money = "currency" in (role_at(tokens, n - 1), role_at(tokens, last + 1)) or any(
         unicodedata.category(sign) == "Sc" for sign in beside
     )
     upper = last + 1 if "-" in beside[-2:] or "~" in beside[-2:] else last + 2
-    ranged = _role(tokens, upper) == "digits" and (upper == last + 1 or tail in ("and", *LIMITS))
-    if ranged and (money or lead in ("between", "above", "below") or _role(tokens, upper + 1) == "currency"):
+    ranged = role_at(tokens, upper) == "digits" and (upper == last + 1 or tail in ("and", *LIMITS))
+    if ranged and (
+        money or lead in ("between", "above", "below") or role_at(tokens, upper + 1) == "currency"
+    ):
         filters.min_price, (filters.max_price, last) = amount, _amount(tokens, upper)
-    elif not money and _role(tokens, last + 1) in ("word", "name") and len(tokens[last + 1].text) < 5:
+    elif not money and role_at(tokens, last + 1) in ("word", "name") and len(tokens[last + 1].text) < 5:
         return  # "under 5 kg"
     elif tail == "or_more" or (lead == "above" and tail != "or_less"):
         filters.min_price = amount

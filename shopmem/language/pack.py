@@ -11,9 +11,11 @@ from typing import Any, NamedTuple
 
 from shopmem.language.roles import VALUED
 from shopmem.text import fold, is_unspaced
+from shopmem.text.terms import unify
 
 FOLDER = Path(__file__).with_name("packs")
 _CHOICE = re.compile(r"\(([^()]*)\)")
+_WORD_WITH_CHOICES = re.compile(r"(?:[^\s,()|]|\([^\s()]*\))+|[^\s,()|]+")
 
 
 class Sense(NamedTuple):
@@ -32,47 +34,53 @@ class Pack:
         template: str = self.tables["replies"][key]
         return template.format(**values)
 
-    def join(self, *sentences: str) -> str:
-        return " ".join(filter(None, sentences)).replace("。 ", "。")
-
     def respell(self, folded: str) -> str:
         """The text in the letters that the pack's words are written in. Its length stays the same."""
-        return folded.translate(self._letters) if self._letters else folded
+        return unify(folded) if self.tables.get("simplified") else folded
+
+    def names_for(self, role: str, value: str) -> list[str]:
+        """The words for a colour or a kind of product, the usual one first."""
+        return list(_phrases(fold(self.tables[role].get(value, ""))))
 
     def entries(self) -> Iterator[tuple[Sense, str]]:
-        """Each sense with its comma-separated phrases."""
-        for role in VALUED:
-            for value, phrases in self.tables[role].items():
-                yield Sense(role, value), _plain(phrases)
-        for role, phrases in self.tables["words"].items():
-            yield Sense(role), _plain(phrases)
+        """Each sense with its comma-separated phrases, as a folded message would hold them."""
+        tables = [(Sense(role, value), text) for role in VALUED for value, text in self.tables[role].items()]
+        tables += [(Sense(role), text) for role, text in self.tables["words"].items()]
+        digraphs = str.maketrans(self.tables.get("digraphs", {}))
+        plurals = "|".join(self.tables.get("plurals", "").split())
+        for sense, text in tables:
+            if digraphs:
+                text = ",".join(dict.fromkeys(re.split("[,\n]", f"{text},{text.translate(digraphs)}")))
+            if plurals and sense.role == "kind":
+                text = f"{text},".replace(",", f"(|{plurals}),")
+            yield sense, self.respell(fold(text)).replace("'", "").replace("-", " ")
 
     @cached_property
     def senses(self) -> dict[str, Sense]:
         """What each phrase means. Of two entries for one phrase, the first holds."""
+        if base := self.tables.get("extends"):
+            return pack_for(base).senses
         senses: dict[str, Sense] = {}
-        for sense, phrases in self.entries():
-            for entry in re.split("[,\n]", phrases):
-                for phrase in _expand(entry):
-                    senses.setdefault(phrase, sense)
-        senses.pop("", None)
+        for sense, text in self.entries():
+            for phrase in _phrases(text):
+                senses.setdefault(phrase, sense)
         return senses
 
     @cached_property
     def beginnings(self) -> frozenset[str]:
         """What a longer phrase starts with, so that matching knows when to read on."""
-        return frozenset(
-            phrase[:end]
-            for phrase in self.senses
-            if " " in phrase or is_unspaced(phrase)
-            for end in range(1, len(phrase))
-            if phrase[end] == " " or is_unspaced(phrase)
-        )
+        found: set[str] = set()
+        for phrase in self.senses:
+            unspaced = is_unspaced(phrase[-1])
+            while (phrase := phrase[:-1] if unspaced else phrase.rpartition(" ")[0]) and phrase not in found:
+                found.add(phrase)
+        return frozenset(found)
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:
         """The single words of all its phrases, by which the language is recognised."""
-        return frozenset(re.split(r"[\s,()|*]+", " ".join(phrases for _, phrases in self.entries())))
+        words = set(_WORD_WITH_CHOICES.findall(" ".join(text for _, text in self.entries())))
+        return frozenset(_phrases(",".join(words)))
 
     @cached_property
     def single_words(self) -> dict[str, list[str]]:
@@ -88,25 +96,32 @@ class Pack:
         return re.compile(f"[{self.tables['script']}]")
 
     @cached_property
-    def _letters(self) -> dict[int, int]:
-        return {ord(typed): ord(listed) for typed, listed in self.tables.get("letters", "").split()}
+    def telling(self) -> re.Pattern[str]:
+        """The letters that set it apart from other languages of its script."""
+        return re.compile(f"[{self.tables.get('telling', self.tables['script'])}]")
+
+    @cached_property
+    def endings(self) -> dict[str, re.Pattern[str]]:
+        """The roles of words that are not listed, by how they end."""
+        return {role: re.compile(f"(?:{ends})$") for role, ends in self.tables.get("endings", {}).items()}
 
 
 @cache
 def packs() -> dict[str, Pack]:
-    """Every pack by its code. One that `extends` another takes from it the tables that it leaves out."""
-    files = {path.stem: tomllib.loads(path.read_text("utf-8")) for path in sorted(FOLDER.glob("*.toml"))}
+    """Every pack by its code. One that `extends` another has its words, and replies of its own."""
+    paths = sorted(FOLDER.glob("*.toml"), key=lambda path: path.stem)
+    files = {path.stem: tomllib.loads(path.read_text("utf-8")) for path in paths}
     return {code: Pack(code, files.get(own.get("extends", ""), {}) | own) for code, own in files.items()}
+
+
+def find_pack(locale: str | None) -> Pack | None:
+    parts = (locale or "").lower().replace("_", "-").split("-")
+    return _by_locale().get("-".join(parts[:2])) or _by_locale().get(parts[0])
 
 
 def pack_for(*locales: str | None) -> Pack:
     """The pack of the first locale that has one, or English."""
-    for locale in filter(None, locales):
-        parts = locale.lower().replace("_", "-").split("-")
-        for tag in ("-".join(parts[:2]), parts[0]):
-            if pack := _by_locale().get(tag):
-                return pack
-    return packs()["en"]
+    return next(filter(None, map(find_pack, locales)), packs()["en"])
 
 
 @cache
@@ -116,12 +131,10 @@ def _by_locale() -> dict[str, Pack]:
     }
 
 
-def _plain(phrases: str) -> str:
-    return fold(phrases).replace("'", "").replace("-", " ")
-
-
-def _expand(entry: str) -> Iterator[str]:
-    """ "(do|did) you (have|)" stands for four phrases."""
-    parts = _CHOICE.split(entry)
-    for chosen in product(*(part.split("|") if n % 2 else (part,) for n, part in enumerate(parts))):
-        yield " ".join("".join(chosen).split())
+def _phrases(text: str) -> Iterator[str]:
+    """Commas and lines separate entries, and "(do|did) you (have|)" stands for four phrases."""
+    for entry in re.split("[,\n]", text):
+        parts = _CHOICE.split(entry)
+        for chosen in product(*(part.split("|") if n % 2 else (part,) for n, part in enumerate(parts))):
+            if phrase := " ".join("".join(chosen).split()):
+                yield phrase

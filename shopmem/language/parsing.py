@@ -1,55 +1,63 @@
 """Takes a message apart. What the parts mean together is decided in understand.py."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 from shopmem.catalog.index import Index
 from shopmem.language.clauses import Clause, split
 from shopmem.language.detection import detect
+from shopmem.language.glossary import translate
 from shopmem.language.mentions import Mention, find_mentions
-from shopmem.language.names import mark_names
+from shopmem.language.names import Name, find_names, mark_names
 from shopmem.language.numbers import Filters, take_filters
 from shopmem.language.pack import Pack
 from shopmem.language.spelling import mend
-from shopmem.language.tokens import Token, tokenize
+from shopmem.language.tokens import Token, read_endings, tokenize
 from shopmem.text import fold, word_spans
 
-ENDS = 200  # characters read at each end of a long message, where people put their request
-# Addresses, phone and order numbers, and smileys that hold a letter.
+ENDS = 160  # characters read at each end of a long message, where people put their request
+# Addresses, phone and order numbers, smileys that hold a letter, and laughter.
 _NOT_WORDS = re.compile(
-    r"(?<![a-z0-9._+-])[a-z0-9._+-]*@[a-z0-9._-]+|(?:https?://|www\.)[!-~]+|#[a-z]*\d{4,}"
-    r"|(?<![a-z\d])(?:\+\d|0\d|\d{2,3}[-)])(?:[-. ()]{0,2}\d){7,11}(?!\d)|[:;]-?[dpo3]\b"
+    r"(?<![a-z0-9._+-])[a-z0-9._+-]*@[a-z0-9._-]+|(?:https?://|www\.)[!-~]+|#[a-z-]*\d{4,}"
+    r"|(?<![a-z\d])(?:\+\d|0\d|\d{2,3}[-)])(?:[-. ()]{0,2}\d){7,11}(?!\d)|\b\d{3}-\d{4}\b(?!-)(?<!0)"
+    r"|[:;]-?[dpo3]\b|(?<![a-z])(?:[hj][aei]){2,}h?(?![a-z])|(?<=[ぁ-ゖ])w+(?![a-z])|(?<![\d ]) ?5{3,}\+?$"
 )
 
 
 @dataclass(slots=True)
 class Parse:
     text: str  # folded
-    pack: Pack
-    tokens: list[Token]
-    roles: set[str]
-    clauses: list[Clause]
-    filters: Filters
-    mentions: list[Mention]
+    words: list[str]
+    names: list[Name]
+    pack: Pack | None  # None for a language without one, and then the rest stays empty
+    tokens: list[Token] = field(default_factory=list)
+    roles: set[str] = field(default_factory=set)
+    clauses: list[Clause] = field(default_factory=list)
+    filters: Filters = field(default_factory=Filters)
+    mentions: list[Mention] = field(default_factory=list)
 
 
-def parse(message: str, index: Index | None, expected: Pack) -> Parse:
+def parse(message: str, index: Index | None, expected: Pack, shop: Pack) -> Parse:
     knows = cache(index.knows) if index else _knows_nothing
     text = _NOT_WORDS.sub(", ", _clipped(fold(_clipped(message))))
-    spans = word_spans(text)
-    words = [text[start:end] for start, end in spans]
-    pack = detect(text, words, expected, knows) or expected
+    spans, names = word_spans(text), find_names(text, index)
+    # A name says nothing of the language around it.
+    wholes = [name for name in names if name.whole]
+    words = [text[start:end] for start, end in spans if not any(name.holds(start) for name in wholes)]
+    if not (pack := detect(words, expected, knows)):
+        return Parse(text, words, names, None)
     if (mended := mend(text, words, pack, knows)) != text:
-        text, spans = mended, word_spans(mended)
-    names = index.names_in(text) if index else []
-    tokens = tokenize(text, spans, pack, {edge for span in names for edge in span})
-    if index:
-        mark_names(text, tokens, names, index)
+        text, spans, names = mended, word_spans(mended), find_names(mended, index)
+
+    tokens = tokenize(text, spans, pack, {edge for name in names for edge in (name.start, name.end)})
+    mark_names(tokens, names)
+    read_endings(tokens, pack, knows)
+    translate(tokens, pack, shop, knows)
     filters = take_filters(text, tokens)
     clauses = split(text, tokens)
     roles = {token.role for token in tokens}
-    return Parse(text, pack, tokens, roles, clauses, filters, find_mentions(clauses, knows))
+    return Parse(text, words, names, pack, tokens, roles, clauses, filters, find_mentions(clauses, knows))
 
 
 def _clipped(text: str) -> str:

@@ -1,23 +1,26 @@
 """Mends stretched and mistyped words of a pack. Words of the catalog are mended by search."""
 
 import re
-from collections.abc import Callable
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from shopmem.language.pack import Pack
+from shopmem.language.roles import EVERYDAY, STRONG_CUES
+from shopmem.language.tokens import Knows
+from shopmem.text.dictionary import is_common
 
 MENDED_AT_MOST = 6
 _REPEATS = re.compile(r"(.)\1+")
-_STRETCHED = re.compile(r"(.)\1\1|([aeiouy])\2$")
+_STRETCHED = re.compile(r"(.)\1(?:\1|$)")
 
 
-def mend(text: str, words: list[str], pack: Pack, knows: Callable[[str], bool]) -> str:
-    """The folded text, with "heyyy" and "anythign" as the pack spells them."""
-    strange = [word for word in words if word not in pack.vocabulary and word.isascii() and word.isalpha()]
+def mend(text: str, words: list[str], pack: Pack, knows: Knows) -> str:
+    """The folded text, with "heyyy" and "anythign" as the pack spells them. A real word stays as it is."""
+    strange = [word for word in words if word.isascii() and word.isalpha() and word not in pack.vocabulary]
     for word in strange[:MENDED_AT_MOST]:
-        if (meant := _unstretched(word, pack) or _untyped(word, pack)) and not knows(word):
+        meant = _unstretched(word, pack) or _untyped(word, pack)
+        if meant and not knows(word) and not is_common(word, pack.code):
             text = re.sub(rf"\b{word}\b", meant, text)
     return text
 
@@ -31,11 +34,12 @@ def _unstretched(word: str, pack: Pack) -> str | None:
 
 
 def _untyped(word: str, pack: Pack) -> str | None:
-    """A short word one letter from a listed one is usually another word ("drone", "done"), so it stays."""
+    """A short word one letter from a listed one is often a brand ("hoka", "hola"), so it stays."""
     listed = pack.single_words.get(word[0], ())
     for meant, _, _ in process.extract(word, listed, scorer=OSA.distance, score_cutoff=1):
+        role = pack.senses[meant].role
         swapped = len(word) > 2 and sorted(word) == sorted(meant)
-        shortened = len(meant) > max(len(word), 5)
-        if swapped or (pack.senses[meant].role not in ("chat", "quality") and (shortened or len(word) > 6)):
+        long_enough = len(meant) >= (5 if role in STRONG_CUES or len(meant) > len(word) else 6)
+        if swapped or (long_enough and role not in EVERYDAY and role != "kind"):
             return meant
     return None

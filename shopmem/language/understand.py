@@ -4,12 +4,13 @@ from dataclasses import replace
 from typing import cast
 
 from shopmem.catalog.index import Index
-from shopmem.language.clauses import Clause
-from shopmem.language.mentions import Mention, wording
-from shopmem.language.pack import pack_for, packs
+from shopmem.language.evidence import is_wanted, needs_subject, service_roles
+from shopmem.language.mentions import Mention
+from shopmem.language.pack import find_pack, pack_for
 from shopmem.language.parsing import Parse, parse
 from shopmem.language.reading import Question, Reading, Step
-from shopmem.language.roles import QUESTIONS, REMARKS, SERVICE
+from shopmem.language.roles import OWN, QUESTIONS, REMARKS
+from shopmem.language.wording import WORDS_AT_MOST, spell, wordings
 from shopmem.records import Intent, Query, Sort
 
 BARE_WORDS = 4  # more unknown words than this, with nothing to show a request, are no product's name
@@ -21,121 +22,84 @@ _SORTS: dict[str, Sort] = {
 _STEPS: dict[str, Step] = {"cheaper": "cheaper", "next": "next", "others": "more", "more": "more"}
 
 
-def understand(
-    message: str, index: Index | None, default_language: str, locale: str | None = None
-) -> Reading:
-    """Pure: it reads the message, the packs and the catalog's vocabulary, and nothing about the shopper."""
-    parsed = parse(message, index, pack_for(locale, default_language))
+def understand(message: str, index: Index | None, shop_language: str, locale: str | None = None) -> Reading:
+    """Pure: it reads the message, the packs and the catalog's vocabulary, and nothing about the shopper.
+
+    `locale` is the language to expect. It holds when the message does not show its own.
+    """
+    expected = pack_for(locale, shop_language)
+    parsed = parse(message, index, expected, pack_for(shop_language))
+    if not parsed.pack or _is_unreadable(parsed):
+        in_shops_language = index and not find_pack(shop_language)
+        held = [word for word in parsed.words if in_shops_language and len(word) > 2 and index.knows(word)]
+        return _names_only(parsed, held, Reading(expected.code, "other"))
+
+    blank = Reading(parsed.pack.code, "other")
+    requests = [clause for clause in parsed.clauses if needs_subject(clause, parsed)]
     mention = parsed.mentions[0] if parsed.mentions else None
-    if mention and _outweighs_service(mention, parsed) and _is_wanted(mention, parsed):
-        return _search(parsed, mention)
-    if service := _service(parsed):
+    if mention and is_wanted(mention, parsed, followed_up=bool(requests)):
+        return _search(parsed, mention, blank)
+    if service := _service(parsed, blank):
         return service
-    if requests := [clause for clause in parsed.clauses if _needs_subject(clause, parsed)]:
-        return _follow_up(parsed, requests)
-    return _remainder(parsed, mention)
+    if requests:
+        return _follow_up(parsed, set[str]().union(*(clause.roles for clause in requests)), blank)
+    return _remainder(parsed, mention, blank)
 
 
-def _outweighs_service(mention: Mention, parsed: Parse) -> bool:
-    """ "Can I return the jacket?" is about returns. "My order came; do you have gloves?" is a search."""
-    if not parsed.roles & SERVICE:
-        return True
-    return (
-        mention.asked
-        and not mention.clause.roles & SERVICE
-        and (mention.known or "ask" in mention.clause.roles)
-    )
+def _is_unreadable(parsed: Parse) -> bool:
+    """Several words around a name, of which no pack lists one, are most likely another language."""
+    unlisted = sum(token.role == "word" and not token.value for token in parsed.tokens)
+    return unlisted > 2 and parsed.roles == OWN and any(name.whole for name in parsed.names)
 
 
-def _is_wanted(mention: Mention, parsed: Parse) -> bool:
-    roles = mention.clause.roles
-    if mention.lead == "for" and not mention.known:
-        return False
-    if mention.asked:
-        return mention.known or "browse" not in roles or mention.lead == "ask"
-    if not mention.known:
-        elsewhere = any(clause.requests or "ask" in clause.roles for clause in parsed.clauses)
-        return (
-            elsewhere and len(parsed.clauses) == 2 and roles <= {"word", "digits", "filler", "and", "pause"}
-        )
-    if parsed.roles & {"thanks", "bye", "decline"} and not mention.clause.question:
-        return roles <= {"word", "name", "digits"} and "bye" not in parsed.roles
-    if mention.named and len(mention.core) > 1 and "later" not in roles:
-        return True
-    chatting = any(token.role == "chat" and token not in mention.full for token in mention.clause.tokens)
-    if mention.lead != "for" and any(token.role == "for" for token in mention.clause.tokens):
-        chatting = False
-    return "browse" in roles or not (chatting or ("self" in roles and "for" not in roles) or "later" in roles)
+def _names_only(parsed: Parse, held: list[str], blank: Reading) -> Reading:
+    """Without a pack, only the catalog's own words can be told from the rest."""
+    names = [parsed.text[name.start : name.end] for name in parsed.names if name.whole][:1]
+    tries = [parsed.words * bool(parsed.pack) + names, held + names, names]
+    words, *fallbacks = [*dict.fromkeys(" ".join(each[:WORDS_AT_MOST]) for each in tries if each)] or [""]
+    return replace(blank, query=Query(words), fallbacks=tuple(fallbacks))
 
 
-def _search(parsed: Parse, mention: Mention) -> Reading:
-    others = [other for other in parsed.mentions[1:] if other.known and not other.clause.roles & SERVICE]
-    extra = [
-        token
-        for other in others
-        if other.clause is mention.clause and other.lead != "and"
-        for token in other.full
-    ]
-    tries = [mention.full + extra, mention.full, mention.core]
-    tries += [other.core for other in others[:1] if other.asked and other.lead == "and"]
-    words, *fallbacks = dict.fromkeys(wording(parsed.text, tokens) for tokens in tries)
-    reading = _refined(parsed, "search", parsed.roles)
+def _search(parsed: Parse, mention: Mention, blank: Reading) -> Reading:
+    words, *fallbacks = wordings(parsed.text, mention, parsed.mentions[1:])
     return replace(
-        reading,
-        query=replace(reading.query, words=words),
+        _refined(parsed, parsed.roles, blank, words),
+        intent="follow_up" if mention.narrows else "search",
         fallbacks=tuple(fallbacks),
         pointed=mention.pointed,
+        topics=_topics(parsed) if "topic" in service_roles(parsed) else (),
     )
 
 
-def _service(parsed: Parse) -> Reading | None:
-    # "Thanks, my parcel came" needs no help with an order.
-    clauses = [clause for clause in parsed.clauses if clause.question or "thanks" not in parsed.roles]
-    if "thanks" in parsed.roles and parsed.tokens[-1].role == "thanks" and len(parsed.clauses) > 1:
-        clauses = [clause for clause in parsed.clauses if clause.question or clause.roles & {"ask", "not"}]
-    roles = set[str]().union(*(clause.roles for clause in clauses))
-    topics = tuple(dict.fromkeys(token.value for token in parsed.tokens if token.role == "topic"))
+def _service(parsed: Parse, blank: Reading) -> Reading | None:
+    roles, topics = service_roles(parsed), _topics(parsed)
     intents: tuple[Intent, ...] = ("memory", "person", "order")
     for intent in intents:
         if intent in roles and not (intent == "order" and {"returns", "cancelling"} & {*topics}):
-            return Reading(parsed.pack.code, intent)
-    if "topic" in roles:
-        words = [token for token in parsed.tokens if token.role in ("topic", "word", "name", "chat")]
-        return Reading(parsed.pack.code, "policy", Query(wording(parsed.text, words)), topics=topics)
-    return None
+            return replace(blank, intent=intent)
+    if "topic" not in roles:
+        return None
+    telling = [token for token in parsed.tokens if token.role in ("topic", "word", "name", "chat")]
+    return replace(blank, intent="policy", query=Query(spell(parsed.text, telling)), topics=topics)
 
 
-def _needs_subject(clause: Clause, parsed: Parse) -> bool:
-    roles = clause.roles
-    if "decline" in parsed.roles and not clause.question and "ask" not in roles:
-        return False
-    if "browse" in parsed.roles and not parsed.roles & {"pointer", "others", "which", "position"}:
-        return bool(roles & {"new", "newest", "cheaper"}) and "recipient" not in parsed.roles
-    if "ask" in roles and "later" not in roles and "chat" not in roles:
-        numbered = "digits" in roles and not roles & {"word", "name"}
-        if numbered or "pointer" in roles:  # "do you have 7?", "I'll take it"
-            return True
-    if roles >= {"browse", "which"}:
-        return True
-    if roles & {"again", "more"} and not clause.question and "ask" not in roles:
-        return "more" in roles and roles <= {"more", "filler", "pause"} and "thanks" not in parsed.roles
-    if parsed.roles & {"thanks", "bye"} and not clause.question and not roles & {"ask", "generic"}:
-        return False
-    return clause.requests and ("chat" not in roles or clause.question or "ask" in roles)
+def _topics(parsed: Parse) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(token.value for token in parsed.tokens if token.role == "topic"))
 
 
-def _follow_up(parsed: Parse, requests: list[Clause]) -> Reading:
-    reading = _refined(parsed, "follow_up", set[str]().union(*(clause.roles for clause in requests)))
-    numbers = [token.text for clause in requests for token in clause.tokens if token.role == "digits"]
-    if numbers and not reading.query.refinements and not reading.step and len(numbers[0]) < 4:
-        return replace(reading, query=replace(reading.query, refinements=(numbers[0],)))
-    variant = any(not word.isdigit() for word in reading.query.refinements) or "options" in parsed.roles
-    if reading.position is not None or (variant and reading.query.sort == "relevance" and not reading.step):
+def _follow_up(parsed: Parse, roles: set[str], blank: Reading) -> Reading:
+    reading = replace(_refined(parsed, roles, blank), intent="follow_up")
+    query = reading.query
+    number = next((token.text for token in parsed.tokens if token.role == "digits"), "")
+    if "digits" in roles and 0 < len(number) < 4 and not query.refinements and not reading.step:
+        return replace(reading, query=replace(query, refinements=(number,)))  # "do you have 7?"
+    variant = any(not word.isdigit() for word in query.refinements) or "options" in roles
+    if reading.position is not None or (variant and query.sort == "relevance" and not reading.step):
         return replace(reading, intent="reference")
     return reading
 
 
-def _refined(parsed: Parse, intent: Intent, roles: set[str]) -> Reading:
+def _refined(parsed: Parse, roles: set[str], blank: Reading, words: str = "") -> Reading:
     """What the message says about a product, apart from which product it is."""
     filters = parsed.filters
     question = next((role for role in QUESTIONS if role in roles), None)
@@ -145,36 +109,28 @@ def _refined(parsed: Parse, intent: Intent, roles: set[str]) -> Reading:
     step = next((step for role, step in _STEPS.items() if role in roles), None)
     if step == "more" and (sort != "relevance" or filters.refinements or question not in (None, "stock")):
         step = None
-    query = Query("", tuple(filters.refinements[:4]), filters.min_price, filters.max_price, in_stock, sort)
-    return Reading(
-        parsed.pack.code,
-        intent,
-        query,
+    refinements = tuple(filters.refinements[:4])
+    return replace(
+        blank,
+        query=Query(words, refinements, filters.min_price, filters.max_price, in_stock, sort),
         question=None if in_stock else cast("Question | None", question),
         step=step,
         position=filters.position,
     )
 
 
-def _remainder(parsed: Parse, mention: Mention | None) -> Reading:
+def _remainder(parsed: Parse, mention: Mention | None, blank: Reading) -> Reading:
     """A message with no product, no service question and no follow-up."""
-    code, roles = parsed.pack.code, parsed.roles
+    roles = parsed.roles
     remark = next((role for role in REMARKS if role in roles), None)
     shopping = "ask" in roles and not roles & {"chat", "later"} and remark in (None, "greeting", "okay")
-    if shopping or ("browse" in roles and remark != "decline"):
-        return Reading(code, "browse")
-    if remark:
-        intent: Intent = "greeting" if remark in ("greeting", "small_talk", "identity", "help") else "thanks"
-        puzzling = mention and remark in ("greeting", "okay") and mention.clause.question
-        if not puzzling:
-            return Reading(code, intent, remark=remark)
-    if mention and not roles & {"chat", "self", "later"} and _has_pack(mention):
-        words = wording(parsed.text, mention.full)
-        if len(parsed.mentions) == 1 and len(words.split()) <= BARE_WORDS:
-            # Perhaps a product, misspelt or not sold here; perhaps a language with no pack.
-            return Reading(code, "other", Query(words, tuple(parsed.filters.refinements[:4])))
-    return Reading(code, "other", remark="small_talk" if "chat" in roles else None)
-
-
-def _has_pack(mention: Mention) -> bool:
-    return any(pack.script.match(mention.core[0].text) for pack in packs().values())
+    if shopping or ("browse" in roles and remark not in ("decline", "thanks", "bye")):
+        return replace(blank, intent="browse")
+    if remark and not (remark in ("greeting", "okay") and mention and mention.clause.question):
+        opens = remark in ("greeting", "small_talk", "identity", "help")
+        return replace(blank, intent="greeting" if opens else "thanks", remark=remark)
+    if mention and not roles & {"chat", "self", "later"} and len(parsed.mentions) == 1:
+        words = spell(parsed.text, mention.run)
+        if len(words.split()) <= BARE_WORDS:  # perhaps a product, misspelt or not sold here
+            return replace(blank, query=Query(words, tuple(parsed.filters.refinements[:4])))
+    return replace(blank, remark="small_talk" if "chat" in roles else None)

@@ -2,7 +2,7 @@
 
 from shopmem.catalog.index import Index
 from shopmem.config import StoreConfig
-from shopmem.language.formats import duration
+from shopmem.language.formats import duration, sentences
 from shopmem.language.pack import Pack, pack_for
 from shopmem.lookup import Lookup
 from shopmem.records import Link
@@ -35,12 +35,12 @@ class Builtin:
     def _text(self, brief: Brief, pack: Pack) -> str:
         reading = brief.reading
         if brief.lookup.results:
-            return describe(brief, pack)
+            return sentences(describe(brief, pack), _policy_text(brief))
         match reading.intent:
             case "follow_up" | "reference":
                 return pack.say("which" if reading.question or reading.intent == "reference" else "browse")
             case "policy":
-                return brief.passages[0].text if brief.passages else pack.say("no_policy")
+                return _policy_text(brief) or pack.say("no_policy")
             case "order" | "person":
                 return pack.say(f"{reading.intent}_link" if self._links(brief, pack) else reading.intent)
             case "memory":
@@ -55,7 +55,7 @@ class Builtin:
             transcript=duration(clocks.transcript, pack),
             session=duration(clocks.session, pack),
         )
-        return pack.join(kept, pack.say("memory_layered") if self._store.memory == "layered" else "")
+        return sentences(kept, pack.say("memory_layered") if self._store.memory == "layered" else "")
 
     def _suggestions(self, brief: Brief, pack: Pack) -> tuple[str, ...]:
         reading = brief.reading
@@ -78,6 +78,10 @@ class Builtin:
             "privacy": store.privacy_url if intent == "memory" else None,
         }
         return tuple(Link(pack.tables["links"][key], url) for key, url in urls.items() if url)
+
+
+def _policy_text(brief: Brief) -> str:
+    return "\n\n".join(passage.text for passage in brief.passages[: len(brief.reading.topics)])
 
 
 def _next_steps(lookup: Lookup) -> list[str]:

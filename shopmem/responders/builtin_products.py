@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from catalog_adapters import Product, Variant
+from shopmem.catalog.results import Results
 from shopmem.language.following import variants_with
-from shopmem.language.formats import listing, money
+from shopmem.language.formats import listing, money, sentences
 from shopmem.language.pack import Pack
+from shopmem.language.reading import Reading
 from shopmem.responders.brief import Brief
 
 OPTIONS_AT_MOST = 12
@@ -21,26 +23,48 @@ def describe(brief: Brief, pack: Pack) -> str:
         return pack.say("partial")
     first = Facts(lookup.cards[0], reading.query.refinements, pack, brief.now)
     if results.relaxed:
-        return first.priced("no_cheaper") if reading.step == "cheaper" else pack.say("relaxed")
+        return _nothing_fits(first, reading, results, pack)
     if lookup.exhausted or (reading.step == "more" and results.query.offset):
         return pack.say("no_more" if lookup.exhausted else "more")
     if reading.intent == "reference" and reading.query.refinements and first.lacks_variant:
-        return pack.join(first.missing_variant(), first.options())
+        return sentences(first.missing_variant(), first.options())
     if reading.query.sort == "newest":
         alone = results.total == 1
         lead = (
             first.say("found_one" if alone else "newest") if alone or results.dated else pack.say("undated")
         )
-        return pack.join(lead, first.answer(reading.question) or first.warning())
+        return sentences(lead, first.answer(reading.question) or first.warning())
     if reading.query.sort != "relevance":
-        return pack.join(first.priced(reading.query.sort), first.warning())
+        return sentences(first.priced(reading.query.sort), first.warning())
     if answer := first.answer(reading.question):
         return answer
     if reading.intent == "reference":
-        return pack.join(first.price(), first.stock() if first.in_stock is not None else "")
+        return sentences(first.price(), first.stock() if first.in_stock is not None else "")
     if len(lookup.cards) > 1:
-        return pack.say("found")
-    return pack.join(first.say("found_one"), first.warning())
+        return _overview(results, pack)
+    return sentences(first.say("found_one"), first.warning())
+
+
+def _nothing_fits(first: "Facts", reading: Reading, results: Results, pack: Pack) -> str:
+    budget = results.query.max_price
+    if budget is not None and first.prices and first.prices[0] > budget:
+        return first.priced("no_cheaper" if reading.step == "cheaper" else "over_budget")
+    if results.total == 1 and reading.query.refinements and first.lacks_variant:
+        return sentences(first.missing_variant(), first.options())
+    return pack.say("relaxed")
+
+
+def _overview(results: Results, pack: Pack) -> str:
+    query = results.query
+    if query.in_stock:
+        key = "found_in_stock"
+    elif query.max_price is not None or query.min_price is not None:
+        key = "found_in_budget"
+    else:
+        key = "found_many" if results.total > len(results.products) else "found"
+    return pack.say(
+        key, subject=results.subject or query.words, count=money(Decimal(results.total), None, pack)
+    )
 
 
 class Facts:
@@ -52,6 +76,8 @@ class Facts:
         self._variants = named or list(product.variants)
         self._title = f"{product.title} ({self._shared_options(named)})" if named else product.title
         self.lacks_variant = not named and len(product.variants) > 1
+        prices = {variant.price_at(now) for variant in self._variants}
+        self.prices = sorted(price for price in prices if price is not None)
         stocks = {variant.in_stock for variant in self._variants}
         self.in_stock = True if True in stocks else False if stocks == {False} else None
 
@@ -60,7 +86,7 @@ class Facts:
 
     def answer(self, question: str | None) -> str:
         answers = {
-            "price": lambda: self._pack.join(self.price(), self.warning()),
+            "price": lambda: sentences(self.price(), self.warning()),
             "stock": self.stock,
             "sale": self.sale,
             "options": self.options,
@@ -69,11 +95,10 @@ class Facts:
         return answers[question]() if question else ""
 
     def priced(self, key: str) -> str:
-        prices = self._prices()
-        return self.say(key, price=self._money(prices[0])) if prices else self.say("price_unknown")
+        return self.say(key, price=self._money(self.prices[0])) if self.prices else self.say("price_unknown")
 
     def price(self) -> str:
-        return self.priced("price_from" if len(self._prices()) > 1 else "price")
+        return self.priced("price_from" if len(self.prices) > 1 else "price")
 
     def stock(self) -> str:
         return self.say({True: "in_stock", False: "sold_out", None: "stock_unknown"}[self.in_stock])
@@ -107,11 +132,6 @@ class Facts:
         if len(text) > 280:
             text = f"{text[:280].rpartition(' ')[0] or text[:280]}…"
         return f"{self._title}: {text}" if text else self.price()
-
-    def _prices(self) -> list[Decimal]:
-        return sorted(
-            {price for variant in self._variants if (price := variant.price_at(self._now)) is not None}
-        )
 
     def _money(self, amount: Decimal) -> str:
         return money(amount, self._product.currency, self._pack)

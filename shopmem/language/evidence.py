@@ -1,0 +1,118 @@
+"""Weighs what a message asks for: a product that it names, the shop's service, or the earlier subject."""
+
+from itertools import pairwise
+
+from shopmem.language.clauses import Clause
+from shopmem.language.mentions import Mention
+from shopmem.language.parsing import Parse
+from shopmem.language.roles import CUES, FILTERS, OWN, SERVICE, STRONG_CUES
+from shopmem.language.tokens import role_at
+
+_CLOSING = {"thanks", "bye", "decline"}
+_AFTER_SALE = {"returns", "cancelling", "warranty"}
+_BARE = OWN | {"digits", "optional", "filler", "article", "link", "about", "and", "pause", "query"}
+
+
+def is_wanted(mention: Mention, parsed: Parse, followed_up: bool) -> bool:
+    """Whether the shopper is asking for this product. `followed_up`: another clause asks about one."""
+    clause, roles = mention.clause, mention.clause.roles
+    if service_roles(parsed) and not _outweighs_service(mention):
+        return False
+    if not mention.known:
+        if mention.owned or ("browse" in roles and mention.lead != "ask"):
+            return False  # "a gift for Sam"
+        return clause.requests or (followed_up and roles <= _BARE)  # "Naruto, anything new?"
+    if clause.requests or (followed_up and (mention.named or roles <= _BARE)):
+        return True
+    # What is left is a product with no request. A shopper may type just that, or be telling of it.
+    if roles & SERVICE or "later" in roles:
+        return False
+    if parsed.roles & _CLOSING and not clause.question:
+        return roles <= OWN | {"digits", "refinement", "filler"} and not parsed.roles & {"bye", "decline"}
+    if "browse" in roles or (mention.named and len(mention.core) > 1):
+        return True
+    if mention.owned or any(token.role == "chat" and token not in mention.full for token in mention.before):
+        return False
+    rest = [token.role for token in (*mention.run, *mention.after) if token not in mention.full]
+    return "for" in rest or not {"chat", "self"} & {*rest}
+
+
+def service_roles(parsed: Parse) -> set[str]:
+    """What service is asked for. "Thanks, my parcel came" asks for none."""
+    if not parsed.roles & SERVICE:
+        return set()
+    clauses = [clause for clause in parsed.clauses if "thanks" not in parsed.roles or _needs_help(clause)]
+    return set[str]().union(*(clause.roles & SERVICE for clause in clauses))
+
+
+def needs_subject(clause: Clause, parsed: Parse) -> bool:
+    """Whether the clause asks about a product and names none."""
+    roles = clause.roles
+    if roles & SERVICE or any(mention.clause is clause and not mention.owned for mention in parsed.mentions):
+        return False
+    if "browse" in parsed.roles and not parsed.roles & {"pointer", "others", "which", "position"}:
+        return bool(roles & {"new", "newest", "cheaper"}) and "recipient" not in parsed.roles
+    if not roles & CUES:
+        return _points_back(clause)
+    if not clause.requests or ("chat" in roles and _is_about_life(clause)):
+        return False
+    if clause.question or "ask" in roles:
+        return bool(roles & (CUES - {"again"}) or roles & {"ask", "pointer"})
+    # A statement counts only if it is terse, like "cheaper please". "Your prices are great" is not a request.
+    if parsed.roles & _CLOSING:
+        return "generic" in roles and "decline" not in parsed.roles and "quality" not in roles
+    if not roles & (STRONG_CUES | FILTERS | {"new", "cheap"}):
+        return roles <= {"more", "filler", "pause", "generic", "and"}
+    return "quality" not in roles or _has_noun(clause) and not roles & {"pointer", "article"}
+
+
+def _outweighs_service(mention: Mention) -> bool:
+    """ "Can I return the jacket?" is about returns. "My order came; do you have gloves?" is a search."""
+    clause = mention.clause
+    if not clause.roles & SERVICE:
+        return clause.requests and (mention.known or "ask" in clause.roles) and not mention.owned
+    # "I need gloves with free delivery" asks for gloves before it comes to delivery.
+    services = [token for token in clause.tokens if token.role in SERVICE]
+    return (
+        mention.known
+        and mention.lead == "ask"
+        and not mention.owned
+        and role_at(mention.after, 0) not in SERVICE
+        and all(token in mention.after and token.value not in _AFTER_SALE for token in services)
+    )
+
+
+def _needs_help(clause: Clause) -> bool:
+    troubled = sum(token.role == "order" for token in clause.tokens) > 1
+    return clause.question or troubled or bool(clause.roles & {"ask", "not", "person", "memory"})
+
+
+def _points_back(clause: Clause) -> bool:
+    """ "I'll take it", "do you have 7?", "which would you recommend?" """
+    if clause.roles >= {"browse", "which"}:
+        return True
+    if clause.roles & {"chat", "later"}:
+        return False
+    roles = [token.role for token in clause.tokens if token.role not in ("filler", "article", "generic")]
+    pairs = [{*pair} for pair in pairwise(roles)]
+    return {"ask", "pointer"} in pairs or {"ask", "digits"} in pairs or roles == ["and", "digits"]
+
+
+def _is_about_life(clause: Clause) -> bool:
+    """Whether the cue belongs to a word of small talk: "the latest news", "how much time"."""
+    tokens = [token for token in clause.tokens if token.role not in ("article", "link")]
+    for pair in pairwise(tokens):
+        roles = {token.role for token in pair}
+        listed = not any(token.value == "guessed" for token in pair)
+        has_noun = any("generic" in token.inner for token in pair)
+        if "chat" in roles and roles & CUES and listed and not has_noun and "generic" not in clause.roles:
+            return True
+    return not _has_noun(clause)
+
+
+def _has_noun(clause: Clause) -> bool:
+    """Whether a word stands in for the product: "it", "ones", "anything", "novelties"."""
+    return any(
+        token.role in ("pointer", "generic", "newest", "others") or "generic" in token.inner
+        for token in clause.tokens
+    )

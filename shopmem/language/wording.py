@@ -1,0 +1,51 @@
+"""The words to search for: the fullest reading of a mention first, then plainer ones."""
+
+from itertools import takewhile
+
+from shopmem.language.mentions import Mention
+from shopmem.language.roles import SERVICE
+from shopmem.language.tokens import Token
+
+WORDS_AT_MOST = 12
+
+
+def wordings(text: str, mention: Mention, others: list[Mention]) -> list[str]:
+    """None leaves out a word that may change the product: "Naruto figure" never becomes "figure"."""
+    others = [other for other in others if other.known and not other.clause.roles & SERVICE]
+    beside = [other for other in others if other.clause is mention.clause and _describes(other, mention)]
+    tries = [
+        mention.full + [token for other in beside for token in other.full] if mention.known else mention.run,
+        mention.full,
+        mention.core,
+        _without_counts(mention.core),
+    ]
+    head = list(takewhile(lambda token: token.role != "about", mention.run))
+    if any(token.value for token in head):  # a whole name or a kind: "Frieren in hardback"
+        tries.append([token for token in head if token in mention.core])
+    tries += [other.core for other in others[:1] if other.clause.requests and other.lead == "and"]
+    return [words for words in dict.fromkeys(spell(text, tokens) for tokens in tries) if words]
+
+
+def spell(text: str, tokens: list[Token]) -> str:
+    """The tokens as they were typed, with a space for whatever lay between them."""
+    parts, end = [], -9
+    for token in sorted(tokens, key=lambda token: token.start):
+        typed = text.startswith(token.text, token.start)
+        gap = text[end : token.start] if typed and token.start - end < 2 else " "
+        parts += [gap if gap in ("", "-", ".", "/", "&", "+") else " ", token.text]
+        end = token.end if typed else -9
+    return " ".join("".join(parts).split()[:WORDS_AT_MOST])
+
+
+def _describes(other: Mention, mention: Mention) -> bool:
+    """ "A bed for my dog" is one product. "A bed for my dog Victoria" must not find the Victoria bed."""
+    if other.owned:
+        return all(token.value not in ("", "whole") for token in other.core)  # only kinds of thing
+    first, last = sorted((other.run[0].start, mention.run[0].start))
+    between = {token.role for token in mention.clause.tokens if first < token.start < last}
+    return not between & {"and", "self"}
+
+
+def _without_counts(tokens: list[Token]) -> list[Token]:
+    """Without a quantity before the product, or a number too long to be part of its name."""
+    return [token for n, token in enumerate(tokens) if token.role != "digits" or (n and len(token.text) < 5)]
