@@ -264,7 +264,7 @@ async def main():
     ]
     if options.embedder:
         fetch(options.embedder)
-    configure_logs(logging.ERROR)
+    configure_logs(logging.CRITICAL)
     with scratch() as folder:
         TOKENS.load()
         await compare(folder, conversations, at, options.embedder, options.misses)

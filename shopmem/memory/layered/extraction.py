@@ -11,7 +11,7 @@ from shopmem.memory.layered import asking, signals
 from shopmem.memory.layered.corrections import superseding
 from shopmem.memory.layered.facts import Fact, Schema
 from shopmem.memory.layered.notebook import Notebook
-from shopmem.memory.layered.passages import Passage
+from shopmem.memory.layered.passages import Passage, is_pleasantry
 from shopmem.memory.layered.sensitive import redact
 from shopmem.model.fences import fence
 from shopmem.records import Turn
@@ -48,9 +48,7 @@ def statements(book: Notebook, turns: Sequence[Turn]) -> list[Statement]:
     found = []
     for turn in turns:
         said = [each for each in book.passages_in(turn) if each.by_shopper]
-        personal = any(each.cues - {"asks"} for each in said)
-        states = turn.intent not in ("greeting", "thanks") and any("asks" not in each.cues for each in said)
-        if personal or states:
+        if not is_pleasantry(turn) and any(each.cues != {"asks"} for each in said):
             found.append(Statement(turn.said_at, redact(turn.message), said[0].answers))
     return found
 

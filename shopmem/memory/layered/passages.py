@@ -83,6 +83,12 @@ class Passage:
         return f"(asked: {self.answers}) {self.text}" if self.answers else self.text
 
 
+def is_pleasantry(turn: Turn) -> bool:
+    """A bare greeting or thanks. "Thanks, and my budget?" is read as thanks too, but is not one."""
+    said = Passage(turn.message, turn, by_shopper=True)
+    return turn.intent in ("greeting", "thanks") and len(turn.message) <= SHORT_ANSWER and not said.cues
+
+
 def sentences(text: str) -> list[str]:
     """Pieces of up to 240 characters. A long list is cut by length alone, not into hundreds of lines."""
     parts = _BREAK.split(text)

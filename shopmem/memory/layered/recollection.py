@@ -7,7 +7,7 @@ from shopmem.memory.layered.corrections import doubt
 from shopmem.memory.layered.embedder import Embedder
 from shopmem.memory.layered.facts import Schema
 from shopmem.memory.layered.notebook import Notebook
-from shopmem.memory.layered.passages import Passage
+from shopmem.memory.layered.passages import Passage, is_pleasantry
 from shopmem.memory.recall import Recollection
 from shopmem.model.tokens import Tokens
 from shopmem.records import Turn
@@ -30,7 +30,7 @@ def recollect(
 ) -> Recollection:
     """`asked` is the turn under way, which has no reply yet."""
     older, recent = split(book.turns, tokens)
-    if asked.intent in ("greeting", "thanks"):
+    if is_pleasantry(asked):
         return Recollection(recent)  # as with the subject: what the model is not given, it cannot bring up
 
     passages = book.passages([*book.turns, asked])

@@ -78,9 +78,10 @@ def test_greetings_and_bare_questions_cost_no_background_call(shopper, scribe):
     assert scribe.extractions == []
 
 
-def test_a_greeting_is_given_no_layer(shopper):
+def test_a_bare_greeting_is_given_no_layer(shopper):
     shopper.patch(keep_facts=True, facts={"likes": "horror"})
     assert "horror" not in shopper.prompt_for("Hello")
+    assert "horror" in shopper.prompt_for("Thanks, and my taste?")
 
 
 def test_facts_end_with_their_turn_unless_the_shopper_says_yes(shopper):
