@@ -24,10 +24,12 @@ class Plain(TableAdapter):
 
     def read(self, source: Source) -> Iterator[Product]:
         yield from super().read(source)
-        if not any(field in source.report.columns for field in (*PRICES, "cents")):
-            source.report.warn(
-                "no price", "No column holds prices. If one does, name it: --column price=HEADING."
-            )
+        report = source.report
+        if not any(field in report.columns for field in (*PRICES, "cents")):
+            report.warn("no price", "No column holds prices. If one does, name it: --column price=HEADING.")
+        discounts = [heading for heading in report.unused if "discount" in heading.lower()]
+        if discounts and not {"sale_price", "was_price"} & report.columns.keys():
+            report.warn("discount", f"The column {discounts[0]!r} is not taken off the prices.")
 
     def tidy(self, row: Row) -> None:
         if row["group"]:
@@ -71,7 +73,10 @@ class Plain(TableAdapter):
         if len(rows) == 1:
             return rows
         parent = _parent(rows)
-        variants = [row for row in super().variant_rows(head, rows) if row is not parent] or [head]
+        offers = (
+            row for row in super().variant_rows(head, rows) if row is not parent and not _only_image(row)
+        )
+        variants = list(offers) or [head]
         if len({row["title"] for row in variants}) > 1:
             shared = self.title(head, variants).split()
             for row in (row for row in variants if not self.options(row, head)):
@@ -82,6 +87,8 @@ class Plain(TableAdapter):
     def not_live(self, row: Row) -> str | None:
         if not row["id"] and not row["sku"] and says(row["title"], "total"):
             return "a total, not a product"
+        if row["kind"] in ("SKU", "Rule"):  # as BigCommerce writes below a product
+            return "part of another product"
         if len(row) > 3 and row["title"] and sum(map(bool, row.values())) == 2 and "price" in row:
             return "a heading or a note, with no other cell"
         return super().not_live(row)
@@ -99,6 +106,10 @@ class Plain(TableAdapter):
 def _parent(rows: list[Row]) -> Row | None:
     """The row that the others name as their group, if it is not a variant itself."""
     return next((row for row in rows if not row["group"]), None) if any(r["group"] for r in rows) else None
+
+
+def _only_image(row: Row) -> bool:
+    return not any(cell for field, cell in row.items() if field not in ("group", "image", "where"))
 
 
 def _shared_title(rows: list[Row]) -> str:

@@ -48,6 +48,7 @@ class TableAdapter:
                 if reason := self.not_live(head) or (None if head["title"] else "no title"):
                     source.report.skip(head["where"], head["title"], reason)
                 else:
+                    head["image"] = head["image"] or next((row["image"] for row in rows if row["image"]), "")
                     yield self.product(head, self.variant_rows(head, rows))
 
     def _surveyed(self, groups: Groups) -> Iterator[tuple[str | None, Row]]:
@@ -96,14 +97,21 @@ class TableAdapter:
         for field, live in self.layout.live.items():
             if field in row and row[field].lower() not in live:
                 return f"{self.source.report.columns[field][0]} is {row[field][:30] or 'blank'}"
-        if row["status"] and "status" not in self.layout.live:
-            for status in row["status"].split(SEVERAL):
-                if flag(status) is False or says(status, "not_live"):
-                    return "not published" if flag(status) is False else f"status is {status}"
         if row["hidden"] and any(
             flag(cell) or says(cell, "not_live") for cell in row["hidden"].split(SEVERAL)
         ):
             return "hidden"
+        statuses = row["status"].split(SEVERAL) if row["status"] and "status" not in self.layout.live else ()
+        for status in statuses:
+            if flag(status) is False:
+                return "not published"
+            if says(status, "not_live") or status.strip("'") == "-1":
+                return f"status is {status}"
+            if not (
+                flag(status) or says(status, "live") or says(status, "in_stock") or says(status, "sold_out")
+            ):
+                text = f"The status {status[:30]!r} ({row['where']}) is not known; such products are shown."
+                self.source.report.warn("status", text)
         return None
 
     # What the product is
@@ -120,7 +128,7 @@ class TableAdapter:
             categories=meant(name for name in self.categories(head) if not name.isdigit()),
             tags=meant(self.tags(head)),
             url=self.url(head),
-            image=self.image(head["image"] or next((row["image"] for row in rows if row["image"]), "")),
+            image=self.image(head["image"]),
             created=self.dates.created(head["created"], head["where"]),
         )
 
@@ -175,7 +183,7 @@ class TableAdapter:
         price, sale, was = (self.prices.read(row[field], currency, row["where"]) for field in PRICES)
         if row["price"] and price is None and not sale:
             return None, None
-        regular = (was or sale or was) if price is None else price
+        regular = (was or sale or was) if price is None else price or sale or price
         if regular and sale and sale < regular:
             return regular, sale
         return (was, regular) if was and regular and was > regular else (regular, None)

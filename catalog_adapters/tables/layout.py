@@ -16,6 +16,7 @@ from catalog_adapters.values.words import split, squash
 PRICES = ("price", "sale_price", "was_price")
 JOINED = ("description", "details", "categories", "tags", "image", "status", "hidden", "options")
 """Fields that take every column that has one of their names. The rest take the one listed first."""
+IN_A_LANGUAGE = re.compile(r"[\W_](en|th|de|fr|es|ja|zh)\W?$", re.I)
 LONGEST_HEADING = 90
 
 
@@ -82,6 +83,9 @@ class Layout:
             field: [position for _, position in sorted(ranked)[: None if field in JOINED else 1]]
             for field, ranked in found.items()
         }
+        for _, position in sorted(found.get("title", []))[1:]:
+            if IN_A_LANGUAGE.search(headings[position]):  # a translation is worth searching
+                columns.setdefault("details", []).append(position)
         for position in columns.pop("options", []):
             columns[f"option:{headings[position].rpartition('.')[2]}"] = [position]
         priced = (headings[columns[field][0]] for field in PRICES if field in columns)

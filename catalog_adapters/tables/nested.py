@@ -33,6 +33,9 @@ def _sheet(kind: str, items: Items, source: Source) -> Sheet:
 
 def _records(items: Items, source: Source) -> Iterator[Record]:
     for number, item in enumerate(items(source), 1):
+        item = item["node"] if isinstance(item.get("node"), dict) else item
+        if isinstance(connection := item.get("variants"), dict):  # as GraphQL gives a list
+            item["variants"] = connection.get("nodes") or connection.get("edges") or connection
         lists = (item.pop(name) for name in VARIANT_LISTS if _is_list_of_objects(item.get(name)))
         variants: list[Item] = next(lists, [])
         cells = _flat(item)
@@ -47,7 +50,8 @@ def _is_list_of_objects(value: object) -> bool:
 def _variant_cells(variant: Item) -> Item:
     """A variant's cells replace its product's, except for those that say which product it is."""
     own = {"id": "variant id", "title": "variant", "name": "variant"}
-    return {own.get(name, name): value for name, value in _flat(variant).items() if value is not None}
+    cells = _flat(variant["node"] if isinstance(variant.get("node"), dict) else variant)
+    return {own.get(name, name): value for name, value in cells.items() if value is not None}
 
 
 def _flat(item: Item, prefix: str = "") -> Item:

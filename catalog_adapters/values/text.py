@@ -17,6 +17,8 @@ INLINE_TAG = re.compile(r"</?(b|i|em|strong|span|br|sup|sub|font)(?:\s[^<>]*|/)?
 INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\ufeff\ud800-\udfff]")
 BLOCK_TAG = re.compile(r"<(?=/?(?:p|br|div|li|t[dhr]|h\d|d[dt]|section|blockquote)\b)", re.I)
 LIST_MARK = re.compile(rf"(?<!\\),(?!\d{{3}}\b)|[;|、，；>›\n{SEVERAL}]")
+QUOTED_LIST = re.compile(r"""\[(['"].*['"])?\]""", re.S)
+NEXT_LINK = re.compile(rf"[\n|{SEVERAL}]|[,;\s](?=https?:|/)|[,;]\s")
 RELATIVE_LINK = re.compile(r"(?!n/a$|#)(?:[^\s/:]+|[^\s/:]*/(?!/).*|[^/:]+\.\w{3,4})", re.I)
 WEB_ADDRESS = re.compile(r"https?://[^\s/?#\\]+(?:[/?#][^\x00-\x1f]*)?", re.I)
 
@@ -52,7 +54,14 @@ def _without_tags(markup: str) -> str:
 
 def names(text: str) -> tuple[str, ...]:
     """Splits a list of tags or categories. Each level of "Men > Tops" is a name of its own."""
-    return distinct(part.replace("\\,", ",") for part in LIST_MARK.split(_unescaped(text))) if text else ()
+    if not text:
+        return ()
+    return distinct(part.replace("\\,", ",") for part in LIST_MARK.split(_unescaped(_unquoted(text))))
+
+
+def _unquoted(text: str) -> str:
+    """Scripts write a list into one cell as ["a", "b"]."""
+    return re.sub(r"""['"],\s*['"]""", SEVERAL, text[2:-2]) if QUOTED_LIST.fullmatch(text) else text
 
 
 def _unescaped(text: str) -> str:
@@ -74,7 +83,7 @@ def first_link(text: str) -> str | None:
     """The first of a list of links. A link may itself hold commas."""
     if not text:
         return None
-    return re.split(rf"[\n|{SEVERAL}]|[,;\s]+(?=https?:|/)|[,;]\s", text, maxsplit=1)[0] or None
+    return NEXT_LINK.split(_unquoted(text), maxsplit=1)[0].rstrip(",; ") or None
 
 
 def web_address(link: str | None, base: str | None) -> str | None:

@@ -124,7 +124,8 @@ def test_products_are_found_wherever_a_json_file_keeps_them(read, document):
 def test_variants_in_json_or_under_a_parent_row(read):
     nested = [{"name": "Tee", "variants": [{"size": "S", "price": 5, "stock": 0}, {"size": "M", "price": 6}]}]
     rows = "sku,parent sku,name,size,price,stock\nT1,T,Tee S,S,5,0\nT,,Tee,,,\nT2,T,Tee M,M,6,"
-    for content in (nested, rows):
+    edges = {"edges": [{"node": variant} for variant in nested[0]["variants"]]}
+    for content in (nested, rows, {"edges": [{"node": {"name": "Tee", "variants": edges}}]}):
         assert read(content).variants("Tee") == [
             ({"size": "S"}, "5.00", False),
             ({"size": "M"}, "6.00", None),
@@ -135,6 +136,21 @@ def test_variants_in_json_or_under_a_parent_row(read):
 def test_unrelated_rows_stay_apart_whatever_ids_they_share(read, group):
     products = read(f"id,parent id,name,price\n1,{group},Mug,5\n1,{group},Pan,7").products
     assert [(product.id, product.title) for product in products] == [("1", "Mug"), ("1~2", "Pan")]
+
+
+def test_an_unknown_status_or_a_discount_is_pointed_out(read):
+    reading = read("name,price,status,discount\nMug,5,7,10%\nPan,5,'-1,\nLid,5,Active,")
+    assert list(reading.prices()) == ["Mug", "Lid"]
+    assert list(reading.report.warnings) == ["status", "discount"]
+
+
+def test_lists_in_a_cell_and_a_translated_title(read):
+    cells = ["แก้ว", "Mug", 0, 5, "['a', 'b c']", '["https://cdn.example/1", "https://cdn.example/2"]']
+    (mug,) = read(
+        separated([["name_th", "name_en", "price", "sale price", "tags", "images"], cells])
+    ).products
+    assert (mug.title, mug.description, mug.price_at(0)) == ("แก้ว", "Mug", 5)
+    assert (mug.tags, mug.image) == (("a", "b c"), "https://cdn.example/1")
 
 
 def test_untracked_stock_is_not_sold_out(read):
