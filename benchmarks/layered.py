@@ -167,24 +167,25 @@ def holds(text, value):
 
 
 def recall_cells(asked):
-    def share(found):
-        return f"{mean(found):.1%}".replace(".0%", "%")
+    def share(cases, test):
+        return f"{mean(test(line, text) for line, text in cases):.1%}".replace(".0%", "%")
+
+    def right(line, text):
+        return holds(text, line.wants)
+
+    def stale_last(line, text):
+        return holds(text, line.stale) and text.rfind(line.wants) < text.rfind(line.stale)
 
     corrected = [(line, text) for line, text in asked if line.stale]
+    pinned = [(line, text.rpartition("</facts>")[0]) for line, text in corrected]
     return [
-        share([holds(text, line.wants) for line, text in asked]),
-        share([holds(text, line.wants) for line, text in asked if line.reworded]),
-        share([holds(text, line.wants) for line, text in corrected]),
-        share([holds(text, line.stale) for line, text in corrected]),
-        share(
-            [
-                holds(text, line.stale) and text.rfind(line.wants) < text.rfind(line.stale)
-                for line, text in corrected
-            ]
-        ),
-        sum(
-            holds(text.partition("</facts>")[0], line.stale) for line, text in corrected if "</facts>" in text
-        ),
+        share(asked, right),
+        share([(line, text) for line, text in asked if line.reworded], right),
+        share(corrected, right),
+        share(corrected, lambda line, text: holds(text, line.stale)),
+        share(corrected, stale_last),
+        sum(right(line, facts) for line, facts in pinned),
+        sum(holds(facts, line.stale) for line, facts in pinned),
     ]
 
 
@@ -198,8 +199,9 @@ async def compare(folder, conversations, at, embedder, show_misses):
         if line.wants
     ]
     scores = {"12-message window": window}
-    for name, model in {"words": "", "words and vectors": embedder}.items():
-        for manner in ("right", "careless", "failing") if model or name == "words" else ():
+    for model in dict.fromkeys(["", embedder]):
+        for manner in ("right", "careless", "failing"):
+            name = "words and vectors" if model else "words"
             scores[f"Layered, {name}; {manner} model"] = await play(
                 folder, conversations, at, "layered", manner, model
             )
@@ -215,6 +217,7 @@ async def compare(folder, conversations, at, embedder, show_misses):
             "After a correction",
             "Stale value",
             "Stale and last",
+            "Right pinned",
             "Stale pinned",
         ],
         [("Full history", *recall_cells(everything))]
@@ -241,9 +244,11 @@ async def compare(folder, conversations, at, embedder, show_misses):
             for name, s in scores.items()
         ],
     )
-    for name, score in scores.items() if show_misses else ():
-        missed = [line.wants for line, text in score.asked if not holds(text, line.wants)]
-        print(f"{name} missed: {', '.join(missed) if score is not window else 'nearly all'}")
+    for name, score in scores.items():
+        if show_misses and score is not window:
+            print(
+                f"{name} missed:", [line.wants for line, text in score.asked if not holds(text, line.wants)]
+            )
 
 
 async def main():

@@ -2,7 +2,8 @@
 
 import asyncio
 import hmac
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import replace
 from typing import Literal
 from weakref import WeakValueDictionary
@@ -98,10 +99,8 @@ class Memory:
     ) -> bool:
         """A change that the shopper made, which voids work in flight. False if another came first."""
         backstop = self.clocks.backstop(session, self.now())
-        revised = await self.storage.revise_session(self.store, session, notes, drop, backstop)
-        if revised and erases:
-            await self._mark_erasure()
-        return revised
+        async with self._erasing() if erases else nullcontext():
+            return await self.storage.revise_session(self.store, session, notes, drop, backstop)
 
     async def put_notes(self, session: Session, notes: Sequence[Note], drop: Sequence[str]) -> bool:
         """False, with nothing written, if the session has been erased or revised since it was read."""
@@ -131,16 +130,17 @@ class Memory:
 
     async def forget(self, reference: str) -> Counts:
         """Erases the session and all that is linked to it. Work in flight then finds nothing to write to."""
-        erased = await self.storage.erase(self.store, reference)
-        if erased.total:
-            await self._mark_erasure()
-        return erased
+        async with self._erasing():
+            return await self.storage.erase(self.store, reference)
 
     async def _fact_names(self, session: Session) -> list[str]:
         """In any store: it may have been layered before."""
         stored = await self.storage.load(self.store, session.reference, notes=True)
         return [note.name for note in stored.notes if note.name.startswith(FACT)] if stored else []
 
-    async def _mark_erasure(self) -> None:
-        """Brings the next scrub forward."""
+    @asynccontextmanager
+    async def _erasing(self) -> AsyncIterator[None]:
+        """Brings the next scrub forward: before, in case we die, and after, in case one has just begun."""
+        await self.storage.put(SERVER, "erased_at", str(self.now()).encode())
+        yield
         await self.storage.put(SERVER, "erased_at", str(self.now()).encode())

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from shopmem.errors import StorageUnavailable
 from shopmem.logs import log
 
 T = TypeVar("T")
@@ -44,6 +45,8 @@ class Background:
         while job := self._next.pop(reference, None):
             try:
                 await job()
+            except StorageUnavailable as error:
+                log.error("storage.unavailable", reason=str(error))
             except Exception:  # noqa: BLE001 - the edge of a task
                 log.exception("memory.upkeep_failed")
         del self._running[reference]

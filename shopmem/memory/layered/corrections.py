@@ -1,17 +1,18 @@
 """Notices from the words alone that a shopper has taken a fact back: a second opinion on the model's."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from shopmem.memory.layered import signals
 from shopmem.memory.layered.facts import Fact
 from shopmem.memory.layered.passages import Passage
+from shopmem.text import words
 
 MOST_OUTDATED = 8
+RARE = 3  # sentences
 
 
-def doubt(fact: Fact, said: Sequence[Passage], read_until: float = math.inf) -> Passage | None:
+def doubt(fact: Fact, said: Sequence[Passage], unread_turns: Container[float] = ()) -> Passage | None:
     """The shopper's latest sentence that may take the fact back.
 
     Extraction can lag, fail or overlook a correction. A false alarm costs little: the fact is then shown
@@ -23,10 +24,12 @@ def doubt(fact: Fact, said: Sequence[Passage], read_until: float = math.inf) -> 
     sources, known = _sources(fact, said), signals.numbers(fact.value)
     named = signals.telling(fact.line, later[0].turn.language)
     frames = [_frame(source, fact) for source in sources]
-    topic = named + [word for frame in frames for word in frame]
+    # A word that the shopper uses all the time says nothing of the topic.
+    rare = [word for frame in frames for word in frame if sum(word in each.plain for each in said) <= RARE]
+    topic = named + rare
 
     def may_take_back(passage: Passage) -> bool:
-        unread, on_topic = passage.turn.said_at > read_until, any(word in passage.plain for word in topic)
+        unread, on_topic = passage.turn.said_at in unread_turns, any(word in passage.plain for word in topic)
         if passage.corrects:
             follows_it = bool(sources) and passage.turn is later[0].turn and "asks" not in passage.cues
             return unread or on_topic or follows_it or bool(known & passage.figures)
@@ -64,9 +67,10 @@ def _sources(fact: Fact, said: Sequence[Passage]) -> list[Passage]:
 
 
 def _frame(source: Passage, fact: Fact) -> list[str]:
-    """The telling words around the value."""
+    """The telling words around the value, without the likes of "sorry"."""
+    others = " ".join(word for word in words(source.text) if not signals.cues(f" {word} "))
     value = signals.plain(fact.value)
-    return [word for word in signals.telling(source.text, source.turn.language) if word not in value]
+    return [word for word in signals.telling(others, source.turn.language) if word not in value]
 
 
 def _echoes(passage: Passage, frame: list[str]) -> bool:

@@ -39,10 +39,6 @@ class Statement:
     answers: str
 
 
-def unread(book: Notebook) -> list[Turn]:
-    return [turn for turn in book.turns if turn.said_at > book.read_until][:MOST_TURNS]
-
-
 def statements(book: Notebook, turns: Sequence[Turn]) -> list[Statement]:
     """Leaves out bare greetings, thanks and questions, which are many and not worth a call."""
     found = []

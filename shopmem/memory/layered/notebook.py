@@ -41,8 +41,11 @@ class Notebook:
         facts = [Fact.from_note(note) for name, note in notes.items() if name.startswith(FACT)]
         self.facts = {fact.key: fact for fact in sorted(facts, key=lambda fact: fact.key)}
         self.summary = Summary(**orjson.loads(notes[SUMMARY].body)) if SUMMARY in notes else None
-        self.read_until = float(notes[BOOKMARK].body) if BOOKMARK in notes else 0.0
         self.turns = [self._without_struck_words(turn) for turn in recall.turns]
+        # By place and not by time: with several servers, a turn can be saved after one that began later.
+        self.bookmark = notes[BOOKMARK].since if BOOKMARK in notes else None
+        read = next((at for at, turn in enumerate(self.turns, 1) if turn.said_at == self.bookmark), 0)
+        self.unread = self.turns[read:]
 
     def vectors(self, turn: Turn, model: str) -> dict[str, str] | None:
         """By the key of each sentence. None if this model has not seen the turn."""
@@ -115,7 +118,7 @@ class Notebook:
 
 def bookmark(turn: Turn) -> Note:
     """Says that facts have been extracted up to this turn."""
-    return Note(BOOKMARK, repr(turn.said_at), turn.said_at)
+    return Note(BOOKMARK, "", turn.said_at)
 
 
 def vectors_note(turn: Turn, model: str, vectors: Mapping[str, str]) -> Note:

@@ -13,7 +13,8 @@ from shopmem.records import Turn
 
 MOST_CHARACTERS = 120_000  # of the latest turns; it bounds the work that a turn can cause
 MOST_SENTENCES = 40
-SHORT_ANSWER = 40  # characters; "42, wide" means nothing without the question that it answers
+PLEASANTRY = 40  # characters
+SHORT_ANSWER = 24  # characters; "42, wide" means nothing without the question that it answers
 WEIGHTS = {"needs": 0.3, "corrects": 0.3, "decides": 0.5}
 QUESTION_MARKS = ("?", "？", "؟")
 
@@ -86,7 +87,7 @@ class Passage:
 def is_pleasantry(turn: Turn) -> bool:
     """A bare greeting or thanks. "Thanks, and my budget?" is read as thanks too, but is not one."""
     said = Passage(turn.message, turn, by_shopper=True)
-    return turn.intent in ("greeting", "thanks") and len(turn.message) <= SHORT_ANSWER and not said.cues
+    return turn.intent in ("greeting", "thanks") and len(turn.message) <= PLEASANTRY and not said.cues
 
 
 def sentences(text: str) -> list[str]:

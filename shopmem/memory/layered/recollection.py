@@ -29,19 +29,21 @@ def recollect(
     book: Notebook, asked: Turn, schema: Schema, tokens: Tokens, embedder: Embedder | None
 ) -> Recollection:
     """`asked` is the turn under way, which has no reply yet."""
-    older, recent = split(book.turns, tokens)
+    _, recent = split(book.turns, tokens)
     if is_pleasantry(asked):
         return Recollection(recent)  # as with the subject: what the model is not given, it cannot bring up
 
     passages = book.passages([*book.turns, asked])
-    earlier = [each for each in passages if older and each.turn.said_at <= older[-1].said_at]
+    in_full = {turn.said_at for turn in (*recent, asked)}
+    earlier = [each for each in passages if each.turn.said_at not in in_full]
+    unread = {turn.said_at for turn in (*book.unread, asked)}
     said = [each for each in passages if each.by_shopper]
 
     newest_first = sorted(book.facts.values(), key=lambda fact: -fact.said_at)
     facts = tokens.fitting(
         [fact for fact in newest_first if fact.key in schema], FACTS_BUDGET, lambda f: f.line
     )
-    doubts = {fact: sentence for fact in facts if (sentence := doubt(fact, said, book.read_until))}
+    doubts = {fact: sentence for fact in facts if (sentence := doubt(fact, said, unread))}
     unsettled = [fact for fact in facts if fact.doubted or fact in doubts]
 
     quotes = book.summary.quotes if book.summary else []

@@ -77,7 +77,7 @@ class Upkeep:
         return len(waiting) > len(batch)
 
     async def _extract(self, ask: Ask, book: Notebook) -> bool:
-        if not (turns := extraction.unread(book)):
+        if not (turns := book.unread[: extraction.MOST_TURNS]):
             return False
         notes, drop = [bookmark(turns[-1])], book.orphans()
         if book.session.remember and self.schema and (said := extraction.statements(book, turns)):
@@ -85,12 +85,12 @@ class Upkeep:
                 return False
             # Another server may have read these turns, and later ones, meanwhile.
             fresh = await self._read(book.session.reference)
-            if not fresh or fresh.read_until != book.read_until:
+            if not fresh or fresh.bookmark != book.bookmark:
                 raise Overtaken
             changed, gone = fresh.changes_to(extraction.apply(answer, self.schema, fresh, said))
             notes, drop = notes + changed, drop + gone
         await self._write(book, notes, drop)
-        return turns[-1] is not book.turns[-1]
+        return len(book.unread) > len(turns)
 
     async def _mark_doubts(self, book: Notebook) -> bool:
         """A kept fact outlasts the sentence that corrected it, and must not then look settled again."""

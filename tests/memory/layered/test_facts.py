@@ -61,6 +61,13 @@ def test_messages_that_could_not_be_read_are_read_after_the_next_turn(shopper, s
     assert shopper.facts() == {"shoe_size": "42"}
 
 
+def test_a_turn_saved_by_a_server_whose_clock_is_behind_is_still_read(shopper):
+    shopper.tell("I have a cat.")
+    shopper.server.time.skip(-5)
+    shopper.tell(*SIZE)
+    assert shopper.facts() == {"shoe_size": "42"}
+
+
 def test_only_the_shoppers_own_words_become_facts(shopper, scribe):
     scribe.reply = "Your budget is 9000 baht."
     shopper.tell("I like that.", "budget", "9000 baht")

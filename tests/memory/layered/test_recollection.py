@@ -105,6 +105,11 @@ def test_a_correction_is_noticed_without_the_model(later, takes_back):
     assert bool(doubt(Fact("budget", "500 baht", 1, 1, None), said)) == takes_back
 
 
+def test_two_apologies_are_not_one_topic():
+    said = passages_of(turns_of(["Sorry, my budget is 500.", "Hm.", "Sorry, I was away."]))
+    assert not doubt(Fact("budget", "500", 1, 1, None), [each for each in said if each.by_shopper])
+
+
 def test_a_summary_loses_what_was_invented_and_regains_what_was_dropped(tokens):
     said = [
         "My niece is Marisol.",
