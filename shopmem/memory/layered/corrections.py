@@ -1,8 +1,9 @@
 """Notices from the words alone that a shopper has taken a fact back: a second opinion on the model's."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Container, Sequence
 from dataclasses import replace
 
+from shopmem.memory.hint import VISIT
 from shopmem.memory.layered import signals
 from shopmem.memory.layered.facts import Fact
 from shopmem.memory.layered.passages import Passage
@@ -12,12 +13,21 @@ MOST_OUTDATED = 8
 RARE = 3  # sentences
 
 
-def doubt(fact: Fact, said: Sequence[Passage], unread_turns: Container[float] = ()) -> Passage | None:
-    """The shopper's latest sentence that may take the fact back.
+def doubts(
+    facts: Collection[Fact], said: Sequence[Passage], unread: Container[float] = ()
+) -> dict[Fact, Passage]:
+    """For each fact in doubt, the shopper's latest sentence that may take it back.
 
     Extraction can lag, fail or overlook a correction. A false alarm costs little: the fact is then shown
-    beside the sentence, instead of as settled. So less is asked of a sentence that extraction has not read.
+    beside the sentence, instead of as settled. So less is asked of the turns that extraction has not read.
     """
+    explained = {fact.said_at for fact in facts}
+    return {fact: found for fact in facts if (found := _doubt(fact, said, unread, explained))}
+
+
+def _doubt(
+    fact: Fact, said: Sequence[Passage], unread_turns: Container[float], explained: Container[float]
+) -> Passage | None:
     later = [passage for passage in said if passage.turn.said_at > fact.said_at]
     if not later:
         return None
@@ -29,16 +39,19 @@ def doubt(fact: Fact, said: Sequence[Passage], unread_turns: Container[float] = 
     topic = named + rare
 
     def may_take_back(passage: Passage) -> bool:
-        unread, on_topic = passage.turn.said_at in unread_turns, any(word in passage.plain for word in topic)
+        unread, states = passage.turn.said_at in unread_turns, "asks" not in passage.cues
+        on_topic = any(word in passage.plain for word in topic)
+        echoes = any(_echoes(passage, frame) for frame in frames)
+        unexplained = "retracts" in passage.cues and passage.turn.said_at not in explained
+        if unexplained and passage.turn.said_at - fact.said_at < VISIT:
+            return True  # something was taken back, and the model found nothing to change
         if passage.corrects:
-            follows_it = bool(sources) and passage.turn is later[0].turn and "asks" not in passage.cues
-            return unread or on_topic or follows_it or bool(known & passage.figures)
-        if not on_topic or "asks" in passage.cues or passage.says(fact.value):
+            follows_it = states and bool(sources) and passage.turn is later[0].turn
+            return unread or on_topic or echoes or follows_it or bool(known & passage.figures)
+        if not (states and on_topic) or passage.says(fact.value):
             return False
-        other_number = (
-            known and signals.numbers(passage.text) - known and any(w in passage.plain for w in named)
-        )
-        return unread or bool(other_number) or any(_echoes(passage, frame) for frame in frames)
+        other_number = bool(known and signals.numbers(passage.text) - known)
+        return unread or echoes or (other_number and any(word in passage.plain for word in named))
 
     return next(filter(may_take_back, reversed(later)), None)
 

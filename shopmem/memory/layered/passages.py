@@ -15,7 +15,7 @@ MOST_CHARACTERS = 120_000  # of the latest turns; it bounds the work that a turn
 MOST_SENTENCES = 40
 PLEASANTRY = 40  # characters
 SHORT_ANSWER = 24  # characters; "42, wide" means nothing without the question that it answers
-WEIGHTS = {"needs": 0.3, "corrects": 0.3, "decides": 0.5}
+WEIGHTS = {"needs": 0.3, "corrects": 0.3, "retracts": 0.3, "decides": 0.5}
 QUESTION_MARKS = ("?", "？", "؟")
 
 _BREAK = re.compile(
@@ -49,7 +49,7 @@ class Passage:
 
     @property
     def corrects(self) -> bool:
-        return self.by_shopper and "corrects" in self.cues
+        return self.by_shopper and not self.cues.isdisjoint(("corrects", "retracts"))
 
     @cached_property
     def importance(self) -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from shopmem.memory.layered import episodes
-from shopmem.memory.layered.corrections import doubt
+from shopmem.memory.layered.corrections import doubts
 from shopmem.memory.layered.embedder import Embedder
 from shopmem.memory.layered.facts import Schema
 from shopmem.memory.layered.notebook import Notebook
@@ -43,11 +43,11 @@ def recollect(
     facts = tokens.fitting(
         [fact for fact in newest_first if fact.key in schema], FACTS_BUDGET, lambda f: f.line
     )
-    doubts = {fact: sentence for fact in facts if (sentence := doubt(fact, said, unread))}
-    unsettled = [fact for fact in facts if fact.doubted or fact in doubts]
+    doubted = doubts(facts, said, unread)
+    unsettled = [fact for fact in facts if fact.doubted or fact in doubted]
 
     quotes = book.summary.quotes if book.summary else []
-    shown = {*doubts.values(), *(each for each in said if each.text in quotes), *passages[len(earlier) :]}
+    shown = {*doubted.values(), *(each for each in said if each.text in quotes), *passages[len(earlier) :]}
     similarities = _similarities(book, asked.message, earlier, embedder) if embedder and earlier else []
     relevances = episodes.relevance(asked.message, asked.language, earlier, similarities)
     shown.update(episodes.choose(earlier, relevances, shown, tokens))

@@ -14,7 +14,7 @@ from shopmem.logs import log
 from shopmem.memory.layered import extraction, summary
 from shopmem.memory.layered.asking import Request
 from shopmem.memory.layered.background import Background
-from shopmem.memory.layered.corrections import doubt
+from shopmem.memory.layered.corrections import doubts
 from shopmem.memory.layered.embedder import Embedder, Loader
 from shopmem.memory.layered.facts import Fact, Schema
 from shopmem.memory.layered.notebook import Notebook, bookmark, vectors_note
@@ -94,8 +94,8 @@ class Upkeep:
 
     async def _mark_doubts(self, book: Notebook) -> bool:
         """A kept fact outlasts the sentence that corrected it, and must not then look settled again."""
-        if settled := [fact for fact in book.facts.values() if not fact.doubted]:
-            doubted = await self.background.compute(_doubted, book, settled)
+        if book.facts:
+            doubted = await self.background.compute(_newly_doubted, book)
             await self._write(book, [fact.note(book.session.keep_facts) for fact in doubted])
         return False
 
@@ -131,10 +131,11 @@ class Upkeep:
                 await self.memory.tally(usage_totals(allowance.usage))
 
 
-def _doubted(book: Notebook, facts: Sequence[Fact]) -> list[Fact]:
+def _newly_doubted(book: Notebook) -> list[Fact]:
+    facts = book.facts.values()
     turns = [turn for turn in book.turns if any(turn.said_at >= fact.said_at for fact in facts)]
     said = [each for each in book.passages(turns) if each.by_shopper]
-    return [replace(fact, doubted=True) for fact in facts if doubt(fact, said)]
+    return [replace(fact, doubted=True) for fact in doubts(facts, said) if not fact.doubted]
 
 
 def _vectors(book: Notebook, turn: Turn, embedder: Embedder) -> Note:

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shopmem.memory.layered import episodes, summary
-from shopmem.memory.layered.corrections import doubt
+from shopmem.memory.layered.corrections import doubts
 from shopmem.memory.layered.facts import Fact
 from shopmem.memory.layered.notebook import Notebook
 from shopmem.memory.layered.passages import passages_of, sentences
@@ -102,12 +102,19 @@ def test_cutting_into_sentences_loses_nothing(text):
 )
 def test_a_correction_is_noticed_without_the_model(later, takes_back):
     said = [each for each in passages_of(turns_of(["My budget is 500 baht.", later])) if each.by_shopper]
-    assert bool(doubt(Fact("budget", "500 baht", 1, 1, None), said)) == takes_back
+    assert bool(doubts([Fact("budget", "500 baht", 1, 1, None)], said)) == takes_back
+
+
+def test_a_retraction_that_changed_no_fact_puts_the_visits_facts_in_doubt():
+    said = passages_of(turns_of(["No wool.", "Hm.", "Scratch that, silk itches."]))
+    said, wool = [each for each in said if each.by_shopper], Fact("avoids", "wool", 1, 1, None)
+    assert wool in doubts([wool], said)
+    assert not doubts([wool, Fact("likes", "silk", 3, 3, None)], said)
 
 
 def test_two_apologies_are_not_one_topic():
     said = passages_of(turns_of(["Sorry, my budget is 500.", "Hm.", "Sorry, I was away."]))
-    assert not doubt(Fact("budget", "500", 1, 1, None), [each for each in said if each.by_shopper])
+    assert not doubts([Fact("budget", "500", 1, 1, None)], [each for each in said if each.by_shopper])
 
 
 def test_a_summary_loses_what_was_invented_and_regains_what_was_dropped(tokens):
