@@ -16,6 +16,7 @@ _UNDERLINED = re.compile(r"^(\S.*)\n[=-]{3,}$", re.M)
 _MARKED_HEADING = re.compile(r"#{1,6}(?!\d)(.+?)#*|\*\*([^*]+)\*\*:?|Q[:.] (.+)")
 _BARE_HEADING = re.compile(r"(?:\d+[.)] )?([^\W\d][^.:,!。\d]{1,40}):?|(\w.{0,120}[?？])")
 _MARKUP = re.compile(r"\*\*|__|`|!\[[^\]\n]*\]\([^)\n]*\)|^(?:[-*_|:=] ?){3,}$|^A[:.] |^> ", re.M)
+_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\ufeff]")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
 _LINK = re.compile(r"\[([^\[\]\n]+)\]\(([^)\s]+)\)")
 _STRETCH = re.compile(
@@ -64,7 +65,7 @@ def _sections(markdown: str, heading: str) -> Iterator[tuple[str, str]]:
 
 
 def _markdown(file: Path) -> str:
-    text = _read(file)
+    text = _CONTROLS.sub("", _read(file))
     if file.suffix.lower() in (".html", ".htm"):
         text = _from_html(text)
     return "\n".join(" ".join(line.split()) for line in text.strip().splitlines())

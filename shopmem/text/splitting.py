@@ -21,6 +21,15 @@ def is_unspaced(word: str) -> bool:
     return _UNSPACED.match(word) is not None
 
 
+def is_thai(word: str) -> bool:
+    """Or Lao. Both name the kind of thing first, where Japanese and Chinese name it last."""
+    return "\u0e00" <= word[0] <= "\u0eff"
+
+
+def has_unspaced(text: str) -> bool:
+    return not text.isascii() and _UNSPACED.search(text) is not None
+
+
 def word_spans(folded: str) -> list[tuple[int, int]]:
     """Where the words of a folded text are. "what's" and "1,500.50" are one word each."""
     spans = []

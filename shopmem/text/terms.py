@@ -5,17 +5,18 @@ overlapping pairs of characters, so that any part of it can be found however a d
 """
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
 from shopmem.text.folding import fold
 from shopmem.text.lexicon import COMPOUNDING, HEAD_FIRST, LINKS, UNITS
-from shopmem.text.splitting import INDIC, UNSPACED, is_unspaced, word_spans
+from shopmem.text.splitting import INDIC, UNSPACED, has_unspaced, is_unspaced, word_spans
 from shopmem.text.stems import family_stem, inflection_stem
 
 _TOKEN = re.compile(
-    rf"\d+(?:[.,/]\d+)*|(?<=\d)(?:\"|'(?!s))|[{UNSPACED}]+"
+    r"[a-z]++(?=[ ,.-])"  # only a shortcut
+    rf"|\d+(?:[.,/]\d+)*|(?<=\d)(?:\"|'(?!s))|[{UNSPACED}]+"
     rf"|(?:[a-z]+|[^\W\d_{UNSPACED}ๆ]|[{INDIC}]){{1,40}}+(?:'s\b)?"
 )
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+")
@@ -31,11 +32,13 @@ class Token(NamedTuple):
 
 
 class Analyzer:
-    def __init__(self, language: str) -> None:
+    def __init__(self, language: str, *, cached: int = 0) -> None:
+        """A cache is for a catalog's words only. With shoppers' it would keep them past their turn."""
         code = re.split("[-_]", language.lower())[0]
         self.language = code
         self.stem = inflection_stem(code)
         self.family = family_stem(code)
+        self._to_term = lru_cache(cached)(self._term) if cached else self._term
         self.links = LINKS["en"] | LINKS.get(code, frozenset())
         self.head_first = code in HEAD_FIRST
         self.compounds = code in COMPOUNDING
@@ -50,22 +53,16 @@ class Analyzer:
         return [Token(term, *each.span()) for term, each in zip(terms, found, strict=True)]
 
     def _terms(self, words: list[str]) -> list[str]:
-        terms, after_number = [], False
-        for word in words:
-            if word[0].isdecimal():
-                terms.append(_number(word))
-                after_number = True
-                continue
-            if after_number and word in UNITS:
-                terms.append(self.stem(UNITS[word]))
-                after_number = word in ("cu", "sq", "cubic", "square")
-                continue
-            after_number = False
-            if word[0] > "z" and is_unspaced(word):
-                terms.append(unify(word))
-            else:
-                terms.append(self.stem(word.removesuffix("'s")))
+        terms = list(map(self._to_term, words))
+        for at in [at for at, word in enumerate(words) if word in UNITS and at]:
+            if words[at - 1][0].isdecimal() or terms[at - 1] in ("cubic", "square"):
+                terms[at] = self.stem(UNITS[words[at]])
         return terms
+
+    def _term(self, word: str) -> str:
+        if word[0].isdecimal():
+            return _number(word)
+        return unify(word) if word[0] > "z" and is_unspaced(word) else self.stem(word.removesuffix("'s"))
 
 
 def unify(run: str) -> str:
@@ -91,7 +88,7 @@ def has_han(text: str) -> bool:
 
 def short_words(text: str) -> list[str]:
     """The marked terms by which a text's short unspaced words are found."""
-    if text.isascii():
+    if not has_unspaced(text):
         return []
     folded = fold(text)
     pieces = [folded[start:end] for start, end in word_spans(folded) if end - start <= 3]

@@ -15,6 +15,7 @@ from shopmem.catalog.search import layout
 from shopmem.catalog.search.pages import page_keys, slug
 from shopmem.catalog.search.titles import category_kinds, kinds, split_clause, split_lead, split_volume
 from shopmem.text import fold, is_unspaced
+from shopmem.text.splitting import has_unspaced
 from shopmem.text.terms import Analyzer, grams, short_words
 
 DESCRIPTION_CHARACTERS = 2000
@@ -56,11 +57,13 @@ class _Text(NamedTuple):
     indexed: str
 
 
+_NO_TEXT = _Text([], "", "")
+
+
 class _Builder:
     def __init__(self, language: str, now: float) -> None:
         self._language, self._now = language, now
-        self._analyzer = Analyzer(language)
-        self._analyzer.stem = lru_cache(100_000)(self._analyzer.stem)
+        self._analyzer = Analyzer(language, cached=100_000)
         self._label = lru_cache(10_000)(self._text)
         self._category_kinds = lru_cache(10_000)(lambda name: category_kinds(fold(name), self._analyzer))
         self._words: set[str] = set()
@@ -106,20 +109,26 @@ class _Builder:
             "lead": f" {_GAP} ".join(text.indexed for text in leads),
             "body": body.indexed,
             "kind": " ".join(kind + shelf),
-            "shelf": " ".join(shelf),
             "describer": self._new_describers(title_terms, kind),
             "volume": volume or "",
+            "series": " ".join(map("".join, names)) if volume else "",
             "choice": self._choices(product),
-            "group": " ".join([text.indexed for text in groups] + ["".join(tag.terms) for tag in tags]),
             "flag": "sold_out" if product.in_stock is False else "",
             **_name_fields(names),
             **self._new_words([main, tail, *groups, *tags, *options, lead]),
         }
+        runs = [
+            term
+            for text in (main, *groups, *tags)
+            if text.row != text.indexed
+            for term in text.terms
+            if is_unspaced(term)
+        ]
         parts = [[main], [tail], labels, options, leads, [body]]
         row = [f" {_GAP} ".join(text.row for text in part) for part in parts]
         row += [
-            " ".join(kind),
-            fields["shelf"],
+            " ".join(kind + runs),
+            " ".join(shelf),
             f"{int(product.in_stock is False)} {volume or 0} {sum(map(len, title_terms))}",
         ]
         encoded = (" " + " \t ".join(row)).encode()
@@ -153,8 +162,10 @@ class _Builder:
                 self._phase_starts[phase] = min(start, self._phase_starts.get(phase, start))
 
     def _text(self, text: str) -> _Text:
+        if not text:
+            return _NO_TEXT
         terms = self._analyzer.terms(text)
-        if text.isascii():
+        if text.isascii() or not has_unspaced(" ".join(terms)):
             joined = " ".join(terms)
             return _Text(terms, joined, joined)
         short = short_words(text)

@@ -13,7 +13,7 @@ import tantivy
 
 from catalog_adapters import Product, Variant
 
-FORMAT = 2
+FORMAT = 3
 ROWS = "rows"
 FACTS = "facts.json"
 ROW_SIZE_BITS = 20  # a row's address is its offset, then its size
@@ -41,13 +41,12 @@ FIELDS = {
 }
 _KEYS = (
     "kind",  # the words that say what a product is
-    "shelf",  # those of them that come from a category
     "describer",  # a word that titles apply to many kinds of thing, as "cordless" is and "Frieren" is not
     "volume",
+    "series",  # the names of a product that has a volume, squashed
     "choice",  # an option's terms, squashed; again after a "+" if such a variant can be bought
     "name",  # whole names, squashed
     "name_size",  # a name's first characters, then its length
-    "group",  # the terms of brands and categories, and whole tags
     "spacing",  # a short name squashed, then "|", then its terms joined by "|"
     "forward",  # every word once, for near spellings
     "backward",

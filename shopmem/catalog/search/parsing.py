@@ -5,17 +5,34 @@ import re
 from shopmem.catalog.search import spelling
 from shopmem.catalog.search.names import Aliases
 from shopmem.catalog.search.reader import Reader
+from shopmem.catalog.search.titles import split_volume
 from shopmem.catalog.search.unspaced import split_run
 from shopmem.catalog.search.words import Word
 from shopmem.text import is_unspaced
 from shopmem.text.lexicon import CLAUSE_OPENERS, UNITS
+from shopmem.text.splitting import is_thai
 from shopmem.text.terms import Token
 
 MOST_CHARACTERS = 200
 MOST_WORDS = 20
 MOST_REPAIRS = 3
 LARGE_CATALOG = 10_000
+_LAST_NUMBER = re.compile(r"(?<![\d.,/])\d{1,4}$")
 _MEASURE = re.compile(rf"x?(?:[\d.,/]+(?:{'|'.join(UNITS)})?(?:x|by)?)+")
+
+
+def without_volume(reader: Reader, folded: str) -> tuple[str, list[str]]:
+    """Takes the volume off "frieren vol 3" or "frieren 3". The 8 of "kaiju no 8" stays."""
+    if not reader.facts.has_volumes:
+        return folded, []
+    before, volume, after = split_volume(folded)
+    if volume and (before + after).strip():
+        return f"{before} {after}", [volume]
+    if found := _LAST_NUMBER.search(folded):
+        *name, number = reader.analyzer.terms(folded)
+        if reader.has("series", "".join(name)) and not reader.has("name", "".join(name) + number):
+            return folded[: found.start()], [number]
+    return folded, []
 
 
 def parse(reader: Reader, aliases: Aliases, folded: str) -> list[Word]:
@@ -30,11 +47,7 @@ def parse(reader: Reader, aliases: Aliases, folded: str) -> list[Word]:
     words = (words + _words(reader, folded[at:]))[:MOST_WORDS]
     _join_neighbours(reader, words)
     words = _repair(reader, words)
-    if words and (last := words[-1]).role == "link" and len(last.term) == 1 and last.term.isascii():
-        last.role = "word"  # vitamin A, iPhone X
-    if not any(word.essential for word in words):
-        for word in words:
-            word.role = "word" if word.role == "number" or len(words) > 1 else word.role
+    _promote(reader, words)
     for word in words:
         word.weigh(reader.count)
     return words
@@ -50,8 +63,21 @@ def head_of(reader: Reader, words: list[Word]) -> Word | None:
             clause.append(word)
     if not clause:
         return None
-    is_thai = "\u0e00" <= clause[0].term[0] <= "\u0eff"
-    return clause[0] if reader.analyzer.head_first or is_thai else clause[-1]
+    return clause[0] if reader.analyzer.head_first or is_thai(clause[0].term) else clause[-1]
+
+
+def _promote(reader: Reader, words: list[Word]) -> None:
+    """Lets a letter or a number name a product where nothing else can: "vitamin A", "1984"."""
+    if any(word.essential for word in words):
+        promoted = [
+            word for word in words[-1:] if word.role == "link" and len(word.term) == 1 and word.term.isascii()
+        ]
+    elif len(words) > 1 and reader.has("name", "".join(word.term for word in words)):
+        promoted = words
+    else:
+        promoted = words if all(word.role == "number" for word in words) else []
+    for word in promoted:
+        word.role = "word"
 
 
 def _words(reader: Reader, folded: str) -> list[Word]:
@@ -91,7 +117,14 @@ def _model(reader: Reader, typed: str, group: list[Token]) -> Word | None:
         return (
             word if typed[0] == "x" and len(group) == 2 and word.add(reader, ("x", group[1].term)) else None
         )
-    held = word.add(reader, tuple(token.term for token in group))
+    first, *rest = (token.term for token in group)
+    # Its letters may have lost a hyphen: "tvhd18" for "TV-HD18".
+    cuts = (
+        [(first[:at], first[at:]) for at in range(1, len(first))]
+        if first.isalpha() and len(first) < 8
+        else []
+    )
+    held = any(word.add(reader, (*opening, *rest)) for opening in [(first,), *cuts])
     return word if held or all(len(token.term) < 4 or token.term.isdecimal() for token in group) else None
 
 

@@ -49,11 +49,10 @@ class Candidate:
         return self.row.split("\t")[place]
 
     def is_a(self, word: Word) -> bool:
-        kind = f" {self.held[word][1].terms[-1]} "
-        return kind in self.kinds or self.is_shelved_as(word)
+        return self.held[word][1].as_kind in self.kinds or self.is_shelved_as(word)
 
     def is_shelved_as(self, word: Word) -> bool:
-        return any(f" {form.terms[-1]} " in self.shelves for form in word.forms if form.likeness in SURE)
+        return any(form.as_kind in self.shelves for form in word.forms if form.likeness in SURE)
 
 
 def holding(reader: Reader, word: Word, forms: list[Form], down_to: Place = Place.BODY) -> Query:
@@ -94,9 +93,7 @@ class Ranker:
         ]
         neighbours = pairwise(word for word in words if word.role != "link")
         self._pairs = [(pair, _pair_needles(*pair)) for pair in neighbours]
-        self._kinds = [
-            f" {form.terms[-1]} " for form in (head.forms if head else ()) if form.likeness in SURE
-        ]
+        self._kinds = [form.as_kind for form in (head.forms if head else ()) if form.likeness in SURE]
         self._openings = tuple(" " + form.needle.lstrip() for form in words[0].forms)
         self._scored: dict[int, Candidate] = {}
 

@@ -9,27 +9,23 @@ from catalog_adapters import Product
 from shopmem.catalog.results import Results
 from shopmem.catalog.search.layout import Place
 from shopmem.catalog.search.names import Aliases
-from shopmem.catalog.search.parsing import MOST_CHARACTERS, head_of, parse
+from shopmem.catalog.search.parsing import MOST_CHARACTERS, head_of, parse, without_volume
 from shopmem.catalog.search.ranking import POOL, Candidate, Ranker, holding, holding_any
 from shopmem.catalog.search.reader import Reader, all_of, any_of, only
 from shopmem.catalog.search.selection import Selection
 from shopmem.catalog.search.subject import subject_of
-from shopmem.catalog.search.titles import split_volume
 from shopmem.catalog.search.verdict import Judge
 from shopmem.catalog.search.words import SURE, Word
 from shopmem.records import Query
-from shopmem.text import fold
+from shopmem.text import fold, is_unspaced
 
 
 def search(reader: Reader, aliases: Aliases, query: Query, now: float, limit: int, fill: bool) -> Results:
-    text, refinements = fold(query.words[: MOST_CHARACTERS * 2]), query.refinements
-    before, volume, after = split_volume(text) if reader.facts.has_volumes else (text, None, "")
-    if volume and (before + after).strip():
-        text, refinements = f"{before} {after}", (volume, *refinements)
+    text, volume = without_volume(reader, fold(query.words[: MOST_CHARACTERS * 2]))
     words = parse(reader, aliases, text)
     if not any(word.forms for word in words if word.role != "link"):
         return Results(query, "miss")
-    selection = Selection(reader, replace(query, refinements=refinements), now)
+    selection = Selection(reader, replace(query, refinements=(*volume, *query.refinements)), now)
     return _Search(reader, query, words, selection, limit).run(fill)
 
 
@@ -113,6 +109,8 @@ class _Search:
         """Snowboards are not snowboard boots, and the cheapest drill is no drill bit."""
         if example.is_shelved_as(head):
             return True
+        if is_unspaced(head.term):  # the index has no kinds for these scripts
+            return False
         # A title tells the kind less surely than a category, and plain ranking puts that kind first anyway.
         is_everyday = self._selection.compares and head.is_everyday(
             example.held[head][1], self._reader.analyzer.language

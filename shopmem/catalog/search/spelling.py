@@ -38,7 +38,7 @@ def add_synonyms(reader: Reader, run: list[Word]) -> None:
 
 def add_compounds(reader: Reader, word: Word) -> None:
     """Longer words that end in it: a "Standmixer" is a "Mixer"."""
-    if len(word.term) >= 4:
+    if len(word.typed) >= 4:
         longer = [term[::-1] for term in reader.starting("backward", word.term[::-1])]
         for term in [term for term in longer if len(term) >= len(word.term) + 3][:_COMPOUNDS]:
             word.add(reader, (term,), "compound")

@@ -1,5 +1,6 @@
 """Words a match in the catalog's own spelling. Every character of a subject is cut from a product."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
@@ -12,31 +13,48 @@ from shopmem.catalog.search.reader import Reader
 from shopmem.catalog.search.titles import split_volume
 from shopmem.catalog.search.words import Form, Word
 from shopmem.text import fold, is_unspaced
+from shopmem.text.lexicon import CLAUSE_OPENERS
 from shopmem.text.terms import WHOLE, Analyzer, Token
 
 Span = tuple[int, int]
+_GAP_WORDS = re.compile(r"\w+|[()\[\]【】]")  # a bracket counts, or the subject would hold half of a pair
 
 
 def subject_of(reader: Reader, words: list[Word], witness: Candidate, product: Product) -> str:
-    held = {word: form for word, (_, form) in witness.firmly_held().items() if word.role != "link"}
-    # Neither a size nor a colour, unless it is part of a name: "Blue Lock".
+    analyzer, wanted = reader.analyzer, _naming(reader, words, witness)
+    # A "with" or "for" that was not asked for would change which word names the thing.
+    links = analyzer.links - (CLAUSE_OPENERS - {word.typed for word in words})
+    # Words from deep in a description only qualify, so they go where the language puts its adjectives.
+    side = 1 if analyzer.head_first else -1
+    order = {word: (side * (witness.held[word][0] == Place.BODY), words.index(word)) for word in wanted}
+    cuts = sorted(_cuts(analyzer, wanted, product, links), key=lambda each: order[each[0]])
+    return " ".join(" ".join(dict.fromkeys(cut for _, cut in cuts)).split()) or product.title
+
+
+def _naming(reader: Reader, words: list[Word], witness: Candidate) -> dict[Word, Form]:
+    """The words held, without sizes and colours, unless those are part of a name: "Blue Lock"."""
+    article = words[0] if witness.opens else None
+    held = {
+        word: form
+        for word, (_, form) in witness.firmly_held().items()
+        if word.role != "link" or word is article
+    }
     is_name = reader.has("name", "".join(dict.fromkeys("".join(form.terms) for form in held.values())))
     options = "" if is_name else witness.part(Place.OPTION)
-    naming = {
-        word: form for word, form in held.items() if not _is_size(word, words) and form.needle not in options
+    left = {
+        word: form for word, form in held.items() if not (_is_size(word, words) or form.needle in options)
     }
-    essential = any(word.essential for word in naming)
-    cuts = _cuts(reader.analyzer, naming if essential else held, product)
-    in_order = dict.fromkeys(cut for _, cut in sorted(cuts, key=lambda each: words.index(each[0])))
-    return " ".join(" ".join(in_order).split()) or product.title
+    return left if any(word.essential and witness.held[word][0] <= Place.LABEL for word in left) else held
 
 
-def _cuts(analyzer: Analyzer, wanted: dict[Word, Form], product: Product) -> Iterator[tuple[Word, str]]:
+def _cuts(
+    analyzer: Analyzer, wanted: dict[Word, Form], product: Product, links: frozenset[str]
+) -> Iterator[tuple[Word, str]]:
     """Each word, with the stretch of the product's text that holds it and its neighbours."""
     for text, is_series in _sources(product):
         folded = fold(text)
         found = _find(wanted, analyzer.tokens(split_volume(folded)[0] if is_series else folded))
-        for start, end in _merged(sorted(found.values()), folded, analyzer):
+        for start, end in _merged(sorted(found.values()), folded, links):
             cut = _original(text, folded, (start, end))
             yield from ((word, cut) for word, span in found.items() if start <= span[0] < end)
         # A number that is not in the title's series is a volume or a size.
@@ -87,17 +105,12 @@ def _occurrences(form: Form, tokens: list[Token]) -> Iterator[Span]:
             yield token.start, tokens[at + size - 1].end
 
 
-def _merged(spans: list[Span], folded: str, analyzer: Analyzer) -> list[Span]:
+def _merged(spans: list[Span], folded: str, links: frozenset[str]) -> list[Span]:
     """Joins neighbours along with what links them: "SPY x FAMILY", "Gore-Tex"."""
     merged: list[Span] = []
     for start, end in spans:
         gap = folded[merged[-1][1] : start] if merged else ""
-        if (
-            merged
-            and len(gap) < 12
-            and not {*"()[]【】"} & {*gap}
-            and analyzer.links.issuperset(analyzer.terms(gap))
-        ):
+        if merged and len(gap) < 12 and links.issuperset(_GAP_WORDS.findall(gap)):
             merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
         else:
             merged.append((start, end))

@@ -59,14 +59,17 @@ class Judge:
         """The right kind of thing, the right name, or much of a longer query."""
         if self._head in held and candidate.is_a(self._head):
             return True
-        return self._holds_a_name(held) or (2 <= len(held) < len(self._essential) and cover >= CLOSE_COVER)
+        is_much = cover >= CLOSE_COVER or (candidate.opens and candidate.paired >= held.keys())
+        return self._holds_a_name(held) or (2 <= len(held) < len(self._essential) and is_much)
 
     def _is_about(self, candidate: Candidate, held: Held) -> bool:
         """Whether the words say what the product is. A paint in the shade Olive Oil is no olive oil."""
         if self._head in held and candidate.is_a(self._head):
             return True
-        places = sorted(place for place, _ in held.values())
-        if set(places) == {Place.LABEL} or sum(place < Place.BODY for place in places) >= MANY_WORDS:
+        labels, places = candidate.part(Place.LABEL), sorted(place for place, _ in held.values())
+        if all(form.needle in labels for _, form in held.values()):
+            return True
+        if sum(place not in (Place.OPTION, Place.BODY) for place in places) >= MANY_WORDS:
             return True
         if places[-1] == Place.BODY:
             return False

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from shopmem.catalog.search.reader import Reader
-from shopmem.text import is_unspaced
+from shopmem.text import is_unspaced, word_spans
 from shopmem.text.dictionary import is_common
+from shopmem.text.splitting import is_thai
+from shopmem.text.terms import WHOLE
 
 Role = Literal["word", "model", "number", "unit", "link"]
 Likeness = Literal["same", "typo", "synonym", "compound", "guess", "relative", "lookalike"]
@@ -30,6 +32,14 @@ class Form(NamedTuple):
     frequency: int  # the highest of those
     needle: str  # what to look for in a row
 
+    @property
+    def as_kind(self) -> str:
+        """What to look for among a row's kinds, where a run without spaces stands whole."""
+        term = self.terms[-1].removeprefix(WHOLE)
+        if not is_unspaced(term):
+            return f" {term} "
+        return f" {term}" if is_thai(term) else f"{term} "
+
 
 @dataclass(slots=True, eq=False)
 class Word:
@@ -50,7 +60,11 @@ class Word:
 
     def is_everyday(self, form: Form, language: str) -> bool:
         """Whether, read as this form, it is a word of the language and not a name."""
-        return is_common("".join(form.terms) if form.likeness in ("typo", "guess") else self.typed, language)
+        if is_unspaced(self.typed):
+            return len(word_spans(self.typed)) == 1
+        return len(self.typed) < 3 or is_common(
+            "".join(form.terms) if form.likeness in ("typo", "guess") else self.typed, language
+        )
 
     def add(self, reader: Reader, terms: tuple[str, ...], likeness: Likeness = "same") -> bool:
         """Adds a form if the catalog holds it, and says whether it does."""

@@ -1,0 +1,83 @@
+"""Only what the shop carries is a match."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "olive tree",
+        "white bread",
+        "playstation",
+        "boxing day",
+        "arctic fox",
+        "",
+        "?!",
+        "for",
+        "0812345678",
+    ],
+)
+def test_a_shared_word_or_a_near_spelling_is_a_miss(hardware, typed):
+    results = hardware.search(typed)
+    assert (results.outcome, results.products, results.subject) == ("miss", (), None)
+
+
+def test_the_name_of_a_shade_does_not_make_a_paint_an_oil(hardware):
+    results = hardware.search("olive oil")
+    assert results.outcome != "matched"
+    assert not [product for product in results.products if "Paint" in product.title]
+    assert hardware.search("olive oil paint").outcome == "matched"
+
+
+@pytest.mark.parametrize("typed", ["cat food", "blue jeans", "door lock", "one punch man", "family tree"])
+def test_a_word_of_a_series_name_is_not_the_series(comics, typed):
+    assert comics.search(typed).outcome == "miss"
+
+
+@pytest.mark.parametrize("typed", ["jeans", "camera", "goat"])
+def test_a_mention_in_a_description_is_a_miss(outdoor, typed):
+    assert outdoor.search(typed).outcome == "miss"
+
+
+@pytest.mark.parametrize(
+    ("typed", "closest"),
+    [
+        ("naruto poster", "The Cat Returns Poster"),
+        ("frieren box set", "Demon Slayer Box Set"),
+        ("frieren keychain", "Frieren Vol. 1"),
+    ],
+)
+def test_the_right_kind_or_the_right_name_alone_is_partial(comics, typed, closest):
+    results = comics.search(typed)
+    assert (results.outcome, results.products[0].title, results.subject) == ("partial", closest, None)
+
+
+@pytest.mark.parametrize("typed", ["boxing gloves", "breeza x900", "makita hammer drill"])
+def test_another_sort_model_or_brand_is_partial(hardware, typed):
+    assert hardware.search(typed).outcome == "partial"
+
+
+def test_a_title_may_lack_a_word_that_describes_many_kinds_of_thing(hardware):
+    assert hardware.search("cordless hammer drill").subject == "Hammer Drill"
+    assert hardware.search("titanium hammer drill").outcome == "partial"
+
+
+def test_a_list_of_results_is_filled_with_near_misses_for_any_outcome(hardware):
+    assert hardware.titles("drill bit") == ["Torva Titanium Drill Bit"]
+    filled = hardware.titles("drill bit", fill=True)
+    assert (filled[0], len(filled), len(set(filled))) == ("Torva Titanium Drill Bit", 3, 3)
+    missed = hardware.search("white bread", fill=True)
+    assert (missed.outcome, missed.products[0].title) == ("miss", "8 ft. PVC White Bead Moulding")
+
+
+@pytest.mark.parametrize(
+    ("typed", "subject"), [("red jacket", "Jacket"), ("nordal snowboard", "Nordal Snowboards")]
+)
+def test_a_subject_has_no_colour(outdoor, typed, subject):
+    assert outdoor.search(typed).subject == subject
+
+
+def test_a_subject_has_no_size_and_nothing_typed_beside_the_search(hardware, comics):
+    assert hardware.search("3/4 in copper pipe").subject == "Copper Pipe"
+    assert comics.search("blue lock 2").subject == "Blue Lock"
+    assert "081" not in (comics.search("frieren 0812345678").subject or "")
