@@ -10,7 +10,7 @@ from shopmem.catalog.search.layout import FORMAT
 from shopmem.catalog.search.names import Aliases, names_in
 from shopmem.catalog.search.pages import page_keys
 from shopmem.catalog.search.reader import Reader
-from shopmem.catalog.search.run import search
+from shopmem.catalog.search.run import Search
 from shopmem.records import Query
 from shopmem.text import fold, is_unspaced
 from shopmem.text.terms import WHOLE, is_short
@@ -28,7 +28,7 @@ class Index:
 
     def search(self, query: Query, now: float, limit: int, *, fill: bool = False) -> Results:
         """`fill` is for a list of results: near misses then follow the matches, and a miss has them too."""
-        return search(self._reader, self._aliases, query, now, limit, fill)
+        return Search(self._reader, self._aliases, query, now, limit).run(fill)
 
     def products(self, ids: Sequence[str]) -> tuple[Product, ...]:
         """In the order given, without those that the catalog no longer has."""

@@ -40,7 +40,7 @@ class Policies:
         return tuple(self.passages[at] for at in best if scores[at] > RUNNER_UP * scores[best[0]])
 
     def _holders(self, term: str) -> dict[int, float]:
-        shortest, holders = 2 if is_unspaced(term) else 5, {}
+        shortest, holders = 2 if is_unspaced(term) else 5, dict[int, float]()
         if len(term) >= shortest:
             for other, strengths in self._strengths.items():
                 if term in other or (other in term and len(other) >= shortest):

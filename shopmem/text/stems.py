@@ -36,7 +36,7 @@ def family_stem(language: str) -> Stem:
 
 
 def _english(word: str) -> str:
-    if len(word) < 4:
+    if len(word) < 4 or word in ("news", "goods"):
         return word
     if word[-1] == "s" and word[-2] != "s":
         word = word[:-1]

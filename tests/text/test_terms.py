@@ -23,7 +23,7 @@ def test_the_same_thing_has_the_same_terms(one, other):
 
 
 @pytest.mark.parametrize(
-    ("one", "other"), [("boxing", "box"), ("in", "inch"), ("1/2", "12"), ("ハン", "パン")]
+    ("one", "other"), [("boxing", "box"), ("news", "new"), ("in", "inch"), ("1/2", "12"), ("ハン", "パン")]
 )
 def test_different_things_do_not(one, other):
     assert terms(one) != terms(other)

@@ -25,7 +25,7 @@ NAME_CHARACTERS = 80
 NAME_OPENING = 2
 VOLUMES = 10_000
 DESCRIBED_KINDS = 10
-_GAP = "¦"  # stands between two labels, so that no phrase runs from one into the next
+_GAP = " ¦ "  # stands between two labels, so that no phrase runs from one into the next
 _WRITER_BYTES = 64_000_000
 
 
@@ -55,6 +55,16 @@ class _Text(NamedTuple):
     terms: list[str]
     row: str
     indexed: str
+    has_runs: bool = False  # of a script without spaces
+
+
+class _Parts(NamedTuple):
+    places: list[list[_Text]]  # in the order of layout.Place
+    title: list[str]  # its terms, up to the volume
+    volume: str | None
+    names: list[_Text]  # brand, categories and tags
+    kinds: list[str]
+    shelves: list[str]
 
 
 _NO_TEXT = _Text([], "", "")
@@ -84,55 +94,52 @@ class _Builder:
         )
 
     def document(self, product: Product) -> tuple[tantivy.Document, bytes]:
+        """What tantivy is given, and the product's row."""
+        parts = self._parts(product)
+        return self._document(product, self._fields(product, parts), int(parts.volume or 0)), _row(
+            product, parts
+        )
+
+    def _parts(self, product: Product) -> _Parts:
         title = fold(product.title[:TITLE_CHARACTERS])
         series, volume, _ = split_volume(title)
         main, tail = map(self._text, split_clause(title))
         lead, body = map(self._text, split_lead(fold(product.description[:DESCRIPTION_CHARACTERS])))
-        groups = self._labels([product.brand, *product.categories])
-        tags = self._labels(product.tags)
-        skus = [
-            self._text(variant.sku[:NAME_CHARACTERS]) for variant in product.variants[:LABELS] if variant.sku
-        ]
+        names = self._labels([product.brand, *product.categories, *product.tags])
+        skus = [self._text(each.sku[:NAME_CHARACTERS]) for each in product.variants[:LABELS] if each.sku]
         options = self._labels(value for variant in product.variants for value in variant.options.values())
         leads = [lead]
-        if product.url and any(map(is_unspaced, main.terms)):
+        if product.url and main.has_runs:
             leads.append(self._text(slug(product.url)))
-        labels = groups + tags + skus
-        shelf = [kind for name in product.categories[:LABELS] for kind in self._category_kinds(name)]
-        kind = [] if volume else kinds(main.terms, self._analyzer)
-        title_terms = self._analyzer.terms(series) if volume else main.terms + tail.terms
-        names = [title_terms, main.terms[: len(title_terms)], *(label.terms for label in groups + tags)]
-        fields = {
+        # With no category to say what "Juliet" is, the opening of its description does.
+        clauses = [] if volume else [main] if product.categories else [lead, main]
+        return _Parts(
+            places=[[main], [tail], names + skus, options, leads, [body]],
+            title=self._analyzer.terms(series) if volume else main.terms + tail.terms,
+            volume=volume,
+            names=names,
+            kinds=[kind for clause in clauses for kind in kinds(clause.terms, self._analyzer)],
+            shelves=[kind for name in product.categories[:LABELS] for kind in self._category_kinds(name)],
+        )
+
+    def _fields(self, product: Product, parts: _Parts) -> dict[str, str]:
+        [main], [tail], _, options, leads, _ = parts.places
+        names = [parts.title, main.terms[: len(parts.title)], *(name.terms for name in parts.names)]
+        return {
+            **{
+                field: _GAP.join([text.indexed for text in parts.places[place]])
+                for field, place in layout.FIELDS.items()
+            },
             "title": f"{main.indexed} {tail.indexed}".strip(),
-            "label": f" {_GAP} ".join(label.indexed for label in labels),
-            "option": f" {_GAP} ".join(option.indexed for option in options),
-            "lead": f" {_GAP} ".join(text.indexed for text in leads),
-            "body": body.indexed,
-            "kind": " ".join(kind + shelf),
-            "describer": self._new_describers(title_terms, kind),
-            "volume": volume or "",
-            "series": " ".join(map("".join, names)) if volume else "",
-            "choice": self._choices(product),
+            "kind": " ".join(parts.kinds + parts.shelves),
+            "describer": self._new_describers(parts.title, parts.kinds),
+            "volume": parts.volume or "",
+            "series": " ".join(map("".join, names)) if parts.volume else "",
+            "choice": self._choices(product) if options else "",
             "flag": "sold_out" if product.in_stock is False else "",
             **_name_fields(names),
-            **self._new_words([main, tail, *groups, *tags, *options, lead]),
+            **self._new_words([main, tail, *parts.names, *options, leads[0]]),
         }
-        runs = [
-            term
-            for text in (main, *groups, *tags)
-            if text.row != text.indexed
-            for term in text.terms
-            if is_unspaced(term)
-        ]
-        parts = [[main], [tail], labels, options, leads, [body]]
-        row = [f" {_GAP} ".join(text.row for text in part) for part in parts]
-        row += [
-            " ".join(kind + runs),
-            " ".join(shelf),
-            f"{int(product.in_stock is False)} {volume or 0} {sum(map(len, title_terms))}",
-        ]
-        encoded = (" " + " \t ".join(row)).encode()
-        return self._document(product, fields, int(volume or 0)), encoded
 
     def _document(self, product: Product, fields: dict[str, str], volume: int) -> tantivy.Document:
         document = tantivy.Document()
@@ -170,7 +177,7 @@ class _Builder:
             return _Text(terms, joined, joined)
         short = short_words(text)
         indexed = [gram for term in terms for gram in grams(term)]
-        return _Text(terms, " ".join(terms + short), " ".join(indexed + short))
+        return _Text(terms, " ".join(terms + short), " ".join(indexed + short), has_runs=True)
 
     def _labels(self, names: Iterable[str]) -> list[_Text]:
         return [self._label(name[:TITLE_CHARACTERS]) for name in list(dict.fromkeys(names))[:LABELS] if name]
@@ -204,6 +211,19 @@ class _Builder:
         new = sorted(term for term in unseen if term.isalpha() and not is_unspaced(term))
         self._words.update(new)
         return {"forward": " ".join(new), "backward": " ".join(word[::-1] for word in new)}
+
+
+def _row(product: Product, parts: _Parts) -> bytes:
+    [main], *_, leads, _ = parts.places
+    # Without spaces there is no last word to pick, so a whole run stands for its kind.
+    runs = [term for text in (main, *parts.names) if text.has_runs for term in text.terms] + leads[0].terms[
+        :1
+    ]
+    columns = [_GAP.join([text.row for text in place]) for place in parts.places]
+    columns.append(" ".join([*parts.kinds, *filter(is_unspaced, runs)]))
+    columns.append(" ".join(parts.shelves))
+    columns.append(f"{int(product.in_stock is False)} {parts.volume or 0} {sum(map(len, parts.title))}")
+    return (" " + " \t ".join(columns)).encode()
 
 
 def _name_fields(names: list[list[str]]) -> dict[str, str]:

@@ -94,7 +94,7 @@ class Ranker:
         neighbours = pairwise(word for word in words if word.role != "link")
         self._pairs = [(pair, _pair_needles(*pair)) for pair in neighbours]
         self._kinds = [form.as_kind for form in (head.forms if head else ()) if form.likeness in SURE]
-        self._openings = tuple(" " + form.needle.lstrip() for form in words[0].forms)
+        self._openings = tuple(" " + form.needle.lstrip() for word in words[:1] for form in word.forms)
         self._scored: dict[int, Candidate] = {}
 
     def rank(self, hits: list[Hit]) -> list[Candidate]:

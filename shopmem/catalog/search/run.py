@@ -1,4 +1,4 @@
-"""One search: read the words, rank the candidates, judge the best, then select among its like."""
+"""One search: find a product that fits the words, then filter, sort and page its like."""
 
 from dataclasses import replace
 
@@ -7,68 +7,41 @@ from tantivy import Query as Match
 
 from catalog_adapters import Product
 from shopmem.catalog.results import Results
+from shopmem.catalog.search.finding import Finding
 from shopmem.catalog.search.layout import Place
 from shopmem.catalog.search.names import Aliases
-from shopmem.catalog.search.parsing import MOST_CHARACTERS, head_of, parse, without_volume
-from shopmem.catalog.search.ranking import POOL, Candidate, Ranker, holding, holding_any
+from shopmem.catalog.search.parsing import MOST_CHARACTERS, without_volume
+from shopmem.catalog.search.ranking import POOL, Candidate, holding
 from shopmem.catalog.search.reader import Reader, all_of, any_of, only
 from shopmem.catalog.search.selection import Selection
-from shopmem.catalog.search.subject import subject_of
-from shopmem.catalog.search.verdict import Judge
+from shopmem.catalog.search.subject import series_of, subject_of
 from shopmem.catalog.search.words import SURE, Word
 from shopmem.records import Query
 from shopmem.text import fold, is_unspaced
 
 
-def search(reader: Reader, aliases: Aliases, query: Query, now: float, limit: int, fill: bool) -> Results:
-    text, volume = without_volume(reader, fold(query.words[: MOST_CHARACTERS * 2]))
-    words = parse(reader, aliases, text)
-    if not any(word.forms for word in words if word.role != "link"):
-        return Results(query, "miss")
-    selection = Selection(reader, replace(query, refinements=(*volume, *query.refinements)), now)
-    return _Search(reader, query, words, selection, limit).run(fill)
-
-
-class _Search:
-    def __init__(
-        self, reader: Reader, query: Query, words: list[Word], selection: Selection, limit: int
-    ) -> None:
-        self._reader, self._query, self._words, self._selection, self._limit = (
-            reader,
-            query,
-            words,
-            selection,
-            limit,
-        )
-        self._head = head_of(reader, words)
+class Search:
+    def __init__(self, reader: Reader, aliases: Aliases, query: Query, now: float, limit: int) -> None:
+        self._reader, self._aliases, self._query, self._limit = reader, aliases, query, limit
+        text, volume = without_volume(reader, fold(query.words[: MOST_CHARACTERS * 2]))
+        self._selection = Selection(reader, replace(query, refinements=(*volume, *query.refinements)), now)
+        self._finding = Finding(reader, aliases, text)
         self._loaded: list[DocAddress] = []
-        self._ranker, self._judge = Ranker(reader, words, self._head), Judge(reader, words, self._head)
 
     def run(self, fill: bool) -> Results:
-        candidates = self._ranker.rank(self._reader.best(holding_any(self._reader, self._words), POOL))
-        if witness := self._witness(candidates):
-            results = self._matched(witness)
-        elif close := self._judge.closest(candidates):
+        finding = self._finding
+        if finding.witness:
+            results = self._matched(finding.witness)
+        elif close := finding.closest():
             results = self._partial(close)
         else:
             results = Results(self._query, "miss")
-        if not fill or len(results.products) == self._limit:
-            return results
-        others = [each.address for each in candidates[: self._limit] if each.address not in self._loaded]
-        return replace(
-            results, products=results.products + self._load(others[: self._limit - len(results.products)])
-        )
-
-    def _witness(self, candidates: list[Candidate]) -> Candidate | None:
-        witness = self._judge.witness(candidates)
-        essential = [word for word in self._words if word.essential]
-        if len(candidates) < POOL or (witness and all(word in witness.held for word in essential)):
-            return witness
-        if not essential or not all(word.forms for word in essential):
-            return witness
-        # Products that repeat one rare word may have crowded out those that hold every word.
-        complete = all_of(holding(self._reader, word, word.forms) for word in essential)
-        return self._judge.witness(self._ranker.rank(self._reader.best(complete, POOL))) or witness
+        if fill and (room := self._limit - len(results.products)):
+            others = [
+                each.address for each in finding.candidates[: self._limit] if each.address not in self._loaded
+            ]
+            return replace(results, products=results.products + self._load(others[:room]))
+        return results
 
     def _matched(self, witness: Candidate) -> Results:
         match, relaxed = self._selection.narrow(self._like(witness))
@@ -79,10 +52,22 @@ class _Search:
             self._query,
             "matched",
             products,
-            subject=subject_of(self._reader, self._words, witness, product),
+            subject=self._subject(witness, product),
             total=total,
             dated=self._query.sort == "newest" and self._selection.dated(match),
             relaxed=relaxed,
+        )
+
+    def _subject(self, witness: Candidate, product: Product) -> str:
+        """Searching for a subject has to match again, which the words of one that lost a size may not."""
+        reader = self._reader
+        subject = subject_of(reader, self._finding.words, witness, product)
+        terms = reader.analyzer.terms(subject)
+        is_sure = terms == [word.term for word in self._finding.words] or reader.has("name", "".join(terms))
+        return (
+            subject
+            if is_sure or Finding(reader, self._aliases, fold(subject)).witness
+            else series_of(product)
         )
 
     def _partial(self, close: list[Candidate]) -> Results:
@@ -101,7 +86,7 @@ class _Search:
             if word.role not in ("link", "unit"):
                 forms = [each for each in word.forms if each is form or each.likeness in SURE]
                 parts.append(holding(reader, word, forms, max(place, Place.LABEL)))
-        if (head := self._head) in held and self._is_kind_wanted(example, head):
+        if (head := self._finding.head) in held and self._is_kind_wanted(example, head):
             return only(all_of(parts), [any_of([reader.term("kind", form.terms[-1]) for form in head.forms])])
         return all_of(parts)
 
@@ -123,7 +108,7 @@ class _Search:
         if self._query.sort != "relevance":
             return self._selection.ordered(match, end)[start:], self._reader.total(match)
         hits, total = self._reader.counted(self._selection.stock_first(match), max(end, POOL))
-        ranked = [each.address for each in self._ranker.rank(hits[:POOL])]
+        ranked = [each.address for each in self._finding.ranker.rank(hits[:POOL])]
         return (ranked + [address for _, address in hits[POOL:]])[start:end], total
 
     def _load(self, addresses: list[DocAddress]) -> tuple[Product, ...]:

@@ -55,13 +55,11 @@ def add_spacings(reader: Reader, word: Word) -> None:
 
 def splits(reader: Reader, typed: str) -> list[tuple[str, str]]:
     """The ways to cut a word into two of the catalog's."""
-    stem, found = reader.analyzer.stem, []
-    for at in range(2, len(typed) - 1):
-        if reader.has("forward", first := stem(typed[:at])) and reader.has(
-            "forward", last := stem(typed[at:])
-        ):
-            found.append((first, last))
-    return found
+    stem = reader.analyzer.stem
+    cuts = [(stem(typed[:at]), stem(typed[at:])) for at in range(1, min(len(typed) - 1, 20))]
+    return [
+        (first, last) for first, last in cuts if reader.has("forward", last) and reader.has("forward", first)
+    ]
 
 
 def respell(reader: Reader, word: Word) -> bool:

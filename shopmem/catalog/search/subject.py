@@ -11,7 +11,7 @@ from shopmem.catalog.search.pages import slug
 from shopmem.catalog.search.ranking import Candidate
 from shopmem.catalog.search.reader import Reader
 from shopmem.catalog.search.titles import split_volume
-from shopmem.catalog.search.words import Form, Word
+from shopmem.catalog.search.words import Form, Word, is_size
 from shopmem.text import fold, is_unspaced
 from shopmem.text.lexicon import CLAUSE_OPENERS
 from shopmem.text.terms import WHOLE, Analyzer, Token
@@ -27,8 +27,15 @@ def subject_of(reader: Reader, words: list[Word], witness: Candidate, product: P
     # Words from deep in a description only qualify, so they go where the language puts its adjectives.
     side = 1 if analyzer.head_first else -1
     order = {word: (side * (witness.held[word][0] == Place.BODY), words.index(word)) for word in wanted}
-    cuts = sorted(_cuts(analyzer, wanted, product, links), key=lambda each: order[each[0]])
-    return " ".join(" ".join(dict.fromkeys(cut for _, cut in cuts)).split()) or product.title
+    places = {cut: order[word] for word, cut in _cuts(analyzer, wanted, product, links)}
+    return " ".join(" ".join(sorted(places, key=places.__getitem__)).split()) or series_of(product)
+
+
+def series_of(product: Product) -> str:
+    """The title, up to its volume."""
+    title = product.title[:TITLE_CHARACTERS]
+    folded = fold(title)
+    return _original(title, folded, (0, len(split_volume(folded)[0]))).strip(" ,-–:") or title
 
 
 def _naming(reader: Reader, words: list[Word], witness: Candidate) -> dict[Word, Form]:
@@ -41,9 +48,7 @@ def _naming(reader: Reader, words: list[Word], witness: Candidate) -> dict[Word,
     }
     is_name = reader.has("name", "".join(dict.fromkeys("".join(form.terms) for form in held.values())))
     options = "" if is_name else witness.part(Place.OPTION)
-    left = {
-        word: form for word, form in held.items() if not (_is_size(word, words) or form.needle in options)
-    }
+    left = {word: form for word, form in held.items() if not (is_size(word, words) or form.needle in options)}
     return left if any(word.essential and witness.held[word][0] <= Place.LABEL for word in left) else held
 
 
@@ -61,14 +66,6 @@ def _cuts(
         wanted = {word: form for word, form in wanted.items() if word not in found and word.role != "number"}
         if not wanted:
             return
-
-
-def _is_size(word: Word, words: list[Word]) -> bool:
-    if word.role != "number":
-        return word.role == "unit"
-    at = words.index(word)
-    beside = words[max(at - 1, 0) : at + 2]
-    return not word.term.isdecimal() or any(each.role == "unit" or each.term == "x" for each in beside)
 
 
 def _sources(product: Product) -> Iterator[tuple[str, bool]]:

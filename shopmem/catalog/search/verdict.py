@@ -3,15 +3,18 @@
 It does if one product, the witness, both holds the query's words and is about them.
 """
 
+from itertools import pairwise
+
 from shopmem.catalog.search.layout import Place
 from shopmem.catalog.search.ranking import Candidate, Held
 from shopmem.catalog.search.reader import Reader
-from shopmem.catalog.search.words import Word
+from shopmem.catalog.search.words import Word, is_size
 from shopmem.text.terms import WHOLE
 
 COVER = 0.55  # the share of a query's weight that a witness holds at least
 CLOSE_COVER = 0.4
 SHARE_OF_TITLE = 0.2  # words that make up this much of a title are no aside
+CLOSE_SHARE_OF_TITLE = 0.15
 MANY_WORDS = 3  # more than come together by chance
 MANY_PRODUCTS = 10
 MOST_CLOSE = 16
@@ -22,6 +25,11 @@ class Judge:
     def __init__(self, reader: Reader, words: list[Word], head: Word | None) -> None:
         self._reader, self._head = reader, head
         self._essential = [word for word in words if word.essential]
+        self._numbered = [
+            (name, number)
+            for name, number in pairwise(words)
+            if name.essential and number.role == "number" and not is_size(number, words)
+        ]
         self._weight = sum(word.weight for word in words)
 
     def witness(self, candidates: list[Candidate]) -> Candidate | None:
@@ -46,7 +54,7 @@ class Judge:
 
     def _fits(self, candidate: Candidate) -> bool:
         held, cover = self._evidence(candidate)
-        if cover < COVER:
+        if cover < COVER or self._is_another_model(candidate):
             return False
         if len(held) == len(self._essential):
             return self._is_about(candidate, held)
@@ -55,9 +63,20 @@ class Judge:
         missing = (word for word in self._essential if word not in held)
         return len(held) >= 2 and is_kind and all(map(self._only_describes, missing))
 
+    def _is_another_model(self, candidate: Candidate) -> bool:
+        """Whether a name has another number after it than in the query: an iPhone 16 for "iphone 12"."""
+        for name, number in self._numbered:
+            if name in candidate.held and candidate.held.get(number, (Place.BODY,))[0] > Place.OPTION:
+                after = candidate.part(Place.TITLE).partition(candidate.held[name][1].needle)[2]
+                if after[:1].isdecimal():
+                    return True
+        return False
+
     def _is_close(self, candidate: Candidate, held: Held, cover: float) -> bool:
         """The right kind of thing, the right name, or much of a longer query."""
         if self._head in held and candidate.is_a(self._head):
+            return True
+        if held and len(held) == len(self._essential) and _share(candidate, held) >= CLOSE_SHARE_OF_TITLE:
             return True
         is_much = cover >= CLOSE_COVER or (candidate.opens and candidate.paired >= held.keys())
         return self._holds_a_name(held) or (2 <= len(held) < len(self._essential) and is_much)
@@ -75,9 +94,7 @@ class Judge:
             return False
         if candidate.opens or any(map(candidate.is_a, held)) or self._holds_a_name(held):
             return True
-        letters = sum(len(form.needle.strip()) for _, form in held.values())
-        text = candidate.part(places[0]).partition(WHOLE)[0]
-        return places[0] not in (Place.TITLE_TAIL, Place.OPTION) and letters >= SHARE_OF_TITLE * len(text)
+        return _share(candidate, held) >= SHARE_OF_TITLE
 
     def _holds_a_name(self, held: Held) -> bool:
         """A model, brand or invented name, which no product has by chance."""
@@ -96,3 +113,12 @@ class Judge:
         ):
             return False
         return any(count("describer", term) for term in terms)
+
+
+def _share(candidate: Candidate, held: Held) -> float:
+    """How much of the title these words make up, or of the description's opening if the title has none."""
+    place = min(place for place, _ in held.values())
+    if place not in (Place.TITLE, Place.LABEL, Place.LEAD):
+        return 0
+    letters = sum(len(form.needle.strip()) for _, form in held.values())
+    return letters / len(candidate.part(place).partition(WHOLE)[0])

@@ -89,6 +89,15 @@ class Word:
 _ROLE_WEIGHT: dict[Role, float] = {"word": 1.0, "model": 1.0, "number": 0.8, "unit": 0.4, "link": 0.1}
 
 
+def is_size(word: Word, words: list[Word]) -> bool:
+    """Whether it is part of a measure such as "3/4", "18 volt" or "2 x 4"."""
+    if word.role != "number":
+        return word.role == "unit"
+    at = words.index(word)
+    beside = words[max(at - 1, 0) : at + 2]
+    return not word.term.isdecimal() or any(each.role == "unit" or each.term == "x" for each in beside)
+
+
 def _needle(terms: tuple[str, ...]) -> str:
     before, after = ("" if is_unspaced(term) else " " for term in (terms[0], terms[-1]))
     return before + " ".join(terms) + after

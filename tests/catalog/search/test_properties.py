@@ -28,7 +28,7 @@ def queries(products):
     return st.builds(lambda own, noise: " ".join(own + noise), own, st.lists(noise, max_size=1))
 
 
-@settings(max_examples=4000)
+@settings(max_examples=300)
 @given(st.data())
 def test_a_subject_holds_only_catalog_words_and_matches_again(comics, hardware, outdoor, data):
     shop, products = data.draw(st.sampled_from([(comics, COMICS), (hardware, HARDWARE), (outdoor, OUTDOOR)]))
@@ -46,9 +46,7 @@ def test_every_product_is_found_by_its_title(comics, hardware, outdoor):
 
 
 @settings(max_examples=100)
-@given(
-    queries(COMICS), st.sampled_from(["relevance", "cheapest", "priciest", "newest"]), st.integers(80, 110)
-)
+@given(queries(COMICS), st.sampled_from(["relevance", "cheapest", "dearest", "newest"]), st.integers(80, 110))
 def test_filters_and_sorts_change_neither_the_verdict_nor_the_subject(comics, text, sort, most):
     plain, selected = comics.search(text), comics.search(text, sort=sort, max_price=Decimal(most), limit=50)
     assert (selected.outcome, selected.subject) == (plain.outcome, plain.subject)

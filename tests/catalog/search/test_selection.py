@@ -60,7 +60,7 @@ def test_in_stock_comes_first_among_equals_however_many_are_sold_out(shop):
 def test_a_sort_sees_every_match_and_puts_unknown_prices_last(shop):
     store = shop([item("Mug", None), *(item(f"Tall Glazed Mug {n}", 500 - n) for n in range(200))])
     assert store.titles("mug", sort="cheapest")[0] == "Tall Glazed Mug 199"
-    assert store.titles("mug", sort="priciest")[0] == "Tall Glazed Mug 0"
+    assert store.titles("mug", sort="dearest")[0] == "Tall Glazed Mug 0"
     assert store.titles("mug", sort="cheapest", offset=200) == ["Mug"]
 
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.catalog.search.shops import item
+
 
 @pytest.mark.parametrize(
     "typed",
@@ -81,3 +83,8 @@ def test_a_subject_has_no_size_and_nothing_typed_beside_the_search(hardware, com
     assert hardware.search("3/4 in copper pipe").subject == "Copper Pipe"
     assert comics.search("blue lock 2").subject == "Blue Lock"
     assert "081" not in (comics.search("frieren 0812345678").subject or "")
+
+
+def test_the_number_after_a_name_has_to_be_the_same(shop):
+    store = shop([item("Fonex 16 Pro", description="A phone. It has 12 cores."), item("12 in. Ruler")])
+    assert [store.search(typed).outcome for typed in ("fonex 16", "fonex 12")] == ["matched", "partial"]
