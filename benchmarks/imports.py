@@ -62,7 +62,10 @@ async def chat_until(shopper, is_over):
 async def measure(folder, size, layout):
     config = write_config(folder, products=SAMPLE_SHOP.read_text())
     async with started(folder, "shopmem", "serve") as server, open_app(load_config(config)) as app:
-        shopper, quiet_until = await server.shopper(), time.monotonic() + 2
+        shopper = await server.shopper()
+        for message in CONVERSATION:  # the first turns load the language packs
+            await shopper.say(message)
+        quiet_until = time.monotonic() + 2
         before = await chat_until(shopper, lambda: time.monotonic() > quiet_until)
         write_catalog(folder / "products.csv", size, layout)
 

@@ -72,7 +72,7 @@ def _checked(products: Iterable[Product], source: Source) -> Iterator[Product]:
             source.report.skip(f"id {product.id}", "", "no title")
             continue
         source.report.products += 1
-        if source.report.products > MAX_PRODUCTS:
+        if max(source.report.products, source.report.expected or 0) > MAX_PRODUCTS:
             raise SourceError(f"{source.name} is over the limit of {MAX_PRODUCTS:,} products.")
         if any(variant.price == 0 for variant in product.variants):
             source.report.warn(

@@ -45,7 +45,7 @@ def rows_of(source: Source, layout: Layout) -> Iterator[Row]:
     _describe(source, layout, table)
     bind = lru_cache(maxsize=256)(lambda headings: layout.bind(headings, source.columns))
     for where, headings, cells in table.sheet.records(table.above):
-        if cells[0] == headings[0] and tuple(cells) == headings:  # exports that were joined
+        if tuple(cells) == headings:  # exports that were joined, or an empty JSON object
             continue
         row: Row = (table.binding if headings == table.headings else bind(headings)).row(cells)
         row["where"] = where

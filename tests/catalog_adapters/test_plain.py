@@ -103,6 +103,7 @@ def test_headings_in_other_languages(read, text, encoding, title, price):
         {"cups": [MUG], "pans": [PAN], "drafts": [MUG], "staff": [{"name": "Al", "role": "cook"}]},
         {"categories": [{"name": "Cups", "items": [MUG]}, {"name": "Pans", "items": [PAN]}]},
         {"cups": {"products": [MUG]}, "pans": {"products": [PAN]}},
+        [MUG, {}, None, PAN],
         [MUG | {"related": {"products": [{"name": "Lid"}]}}, PAN],
         {"m": MUG | {"images": [{"name": "front"}]}, "p": PAN},
         {"name": {"0": "Mug", "1": "Pan"}, "price": {"0": 5, "1": 7.5}},
