@@ -29,6 +29,7 @@ LETTERS = {
     "Latin": "abcdefghijklmnopqrstuvwxyz    ",
     "Latin, no spaces": "abcdefghijklmnopqrstuvwxyz",
     "Digits and letters": "0123456789abx ",
+    "Long numbers": "0123456789" * 6 + "q",
     "Thai": "กขคงจชดตทนบปพมยรลวสหอะาิีุูเแโไ่้",
     "Japanese": "あいうえおかきくけこのはをワンピースダ漫画海賊",
     "Chinese": "的一是不了人我在有他这中大来上海贼王漫画",

@@ -1,10 +1,19 @@
 """The first half of a search: reads the words, ranks the candidates and looks for a witness."""
 
+from tantivy import DocAddress
+
 from shopmem.catalog.search.names import Aliases
 from shopmem.catalog.search.parsing import head_of, parse
 from shopmem.catalog.search.ranking import POOL, Candidate, Ranker, holding, holding_any
 from shopmem.catalog.search.reader import Reader, all_of
 from shopmem.catalog.search.verdict import Judge
+
+
+def fits(reader: Reader, aliases: Aliases, folded: str, address: DocAddress) -> bool:
+    """Whether this product would be a witness for the text."""
+    words = parse(reader, aliases, folded)
+    head = head_of(reader, words)
+    return Judge(reader, words, head).witness(Ranker(reader, words, head).rank([(0, address)])) is not None
 
 
 class Finding:

@@ -18,7 +18,7 @@ MOST_WORDS = 20
 MOST_REPAIRS = 3
 LARGE_CATALOG = 10_000
 _LAST_NUMBER = re.compile(r"(?<![\d.,/])\d{1,4}$")
-_MEASURE = re.compile(rf"x?(?:[\d.,/]+(?:{'|'.join(UNITS)})?(?:x|by)?)+")
+_MEASURE = re.compile(rf"x?(?:[\d.,/]++(?:{'|'.join(UNITS)})?(?:x|by)?)+")
 
 
 def without_volume(reader: Reader, folded: str) -> tuple[str, list[str]]:

@@ -7,7 +7,7 @@ from tantivy import Query as Match
 
 from catalog_adapters import Product
 from shopmem.catalog.results import Results
-from shopmem.catalog.search.finding import Finding
+from shopmem.catalog.search.finding import Finding, fits
 from shopmem.catalog.search.layout import Place
 from shopmem.catalog.search.names import Aliases
 from shopmem.catalog.search.parsing import MOST_CHARACTERS, without_volume
@@ -63,12 +63,10 @@ class Search:
         reader = self._reader
         subject = subject_of(reader, self._finding.words, witness, product)
         terms = reader.analyzer.terms(subject)
-        is_sure = terms == [word.term for word in self._finding.words] or reader.has("name", "".join(terms))
-        return (
-            subject
-            if is_sure or Finding(reader, self._aliases, fold(subject)).witness
-            else series_of(product)
-        )
+        if terms == [word.term for word in self._finding.words] or reader.has("name", "".join(terms)):
+            return subject
+        again = reader, self._aliases, fold(subject)
+        return subject if fits(*again, witness.address) or Finding(*again).witness else series_of(product)
 
     def _partial(self, close: list[Candidate]) -> Results:
         query, relaxed = self._query, False

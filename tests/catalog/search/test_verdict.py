@@ -88,3 +88,10 @@ def test_a_subject_has_no_size_and_nothing_typed_beside_the_search(hardware, com
 def test_the_number_after_a_name_has_to_be_the_same(shop):
     store = shop([item("Fonex 16 Pro", description="A phone. It has 12 cores."), item("12 in. Ruler")])
     assert [store.search(typed).outcome for typed in ("fonex 16", "fonex 12")] == ["matched", "partial"]
+
+
+@pytest.mark.parametrize(
+    "typed", ["1" * 150 + "q", "1x" * 90 + "q", "1in" * 60 + "q", "a" * 2000, "กา" * 1000]
+)
+def test_a_long_run_of_one_pattern_is_a_miss(comics, typed):
+    assert comics.search(typed).outcome == "miss"
