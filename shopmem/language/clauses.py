@@ -4,11 +4,13 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
+from shopmem.language.names import Name
 from shopmem.language.roles import CUES, FILTERS, OWN, REMARKS, SERVICE, SOFT, STRONG_CUES
 from shopmem.language.tokens import Token, role_at
 from shopmem.text import is_unspaced
 
 _STOP = re.compile(r"[,;:!?()\n。、¿¡…—]|\.\.|\s-\s|\.\s+$")
+_ENDERS = {"pause", *REMARKS}
 _PRODUCT = OWN | {"digits", "optional"}
 _DETAIL = _PRODUCT | SOFT | {"link", "about", "article", "refinement"}
 
@@ -28,14 +30,25 @@ class Clause:
             return False
         if self.question and self.roles & (STRONG_CUES | FILTERS):
             return True
-        return not self.roles & {"self", "later"} and (self.question or "chat" not in self.roles)
+        if self.roles & {"self", "later"}:
+            return False
+        is_story = self.roles >= {"verb", "article"} and not self.roles & (STRONG_CUES | FILTERS)
+        return self.question or not ("chat" in self.roles or is_story)
 
 
-def split(text: str, tokens: list[Token]) -> list[Clause]:
+def split(text: str, tokens: list[Token], names: list[Name]) -> list[Clause]:
+    for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        # In the middle of a sentence, "ok" and "morning" are not remarks.
+        between = text[before.end : token.start] + text[token.end : after.start]
+        if token.role in ("okay", "greeting") and before.role not in _ENDERS and not between.strip():
+            token.role = "filler"
     groups, seen = [tokens[:1]], set()
     for before, after in pairwise(tokens):
         seen.add(before.role)
-        if _ends(text[before.end : after.start], before, after, seen):
+        in_one_name = before.role == after.role == "name" and any(
+            name.holds(before.start) and name.holds(after.start) for name in names
+        )
+        if not in_one_name and _ends(text[before.end : after.start], before, after, seen):
             groups.append([])
             seen = set()
         groups[-1].append(after)
@@ -50,10 +63,8 @@ def split(text: str, tokens: list[Token]) -> list[Clause]:
 
 
 def _ends(gap: str, before: Token, after: Token, seen: set[str]) -> bool:
-    if before.role == "pause" or before.role in REMARKS or after.role in REMARKS:
+    if before.role in _ENDERS or after.role in REMARKS:
         return True
-    if before.role == after.role == "name" and "?" not in gap:
-        return False
     if gap != " " and _STOP.search(gap) and not (gap[0] == "." and after.text[0].isdigit()):
         return before.role != "introduce"  # "name: Jane"
     if before.role == "and" and (seen & SERVICE or "query" in (after.role, *after.inner[:1])):

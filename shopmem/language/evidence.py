@@ -7,6 +7,7 @@ from shopmem.language.mentions import Mention
 from shopmem.language.parsing import Parse
 from shopmem.language.roles import CUES, FILTERS, OWN, SERVICE, STRONG_CUES
 from shopmem.language.tokens import role_at
+from shopmem.text import is_unspaced
 
 _CLOSING = {"thanks", "bye", "decline"}
 _AFTER_SALE = {"returns", "cancelling", "warranty"}
@@ -29,8 +30,14 @@ def is_wanted(mention: Mention, parsed: Parse, followed_up: bool) -> bool:
         return False
     if parsed.roles & _CLOSING and not clause.question:
         return roles <= OWN | {"digits", "refinement", "filler"} and not parsed.roles & {"bye", "decline"}
+    if parsed.roles & {"later", "chat"} and not mention.liked and not _is_whole(mention):
+        return False  # some words of a title, in the middle of a story
     if "browse" in roles or (mention.named and len(mention.core) > 1):
         return True
+    if mention.liked and parsed.roles & {"ask", "browse", *CUES}:
+        return True  # "She loves Pokémon. Do you have anything?"
+    if role_at(mention.before, 1) == "verb" and "new" in roles:
+        return False  # "adopted a new puppy"
     if mention.owned or any(token.role == "chat" and token not in mention.full for token in mention.before):
         return False
     rest = [token.role for token in (*mention.run, *mention.after) if token not in mention.full]
@@ -56,14 +63,31 @@ def needs_subject(clause: Clause, parsed: Parse) -> bool:
         return _points_back(clause)
     if not clause.requests or ("chat" in roles and _is_about_life(clause)):
         return False
+    if "verb" in roles and not roles & (STRONG_CUES | FILTERS) and not _has_noun(clause):
+        return False
     if clause.question or "ask" in roles:
-        return bool(roles & (CUES - {"again"}) or roles & {"ask", "pointer"})
-    # A statement counts only if it is terse, like "cheaper please". "Your prices are great" is not a request.
-    if parsed.roles & _CLOSING:
-        return "generic" in roles and "decline" not in parsed.roles and "quality" not in roles
+        return True
+    return _is_terse_request(clause, parsed)
+
+
+def _is_terse_request(clause: Clause, parsed: Parse) -> bool:
+    """With no sign of a question, "anything cheaper" still asks, and "the new ones fit well" does not."""
+    roles = clause.roles
+    if "decline" in parsed.roles or any("nothing" in (token.role, *token.inner) for token in clause.tokens):
+        return False
     if not roles & (STRONG_CUES | FILTERS | {"new", "cheap"}):
-        return roles <= {"more", "filler", "pause", "generic", "and"}
-    return "quality" not in roles or _has_noun(clause) and not roles & {"pointer", "article"}
+        return roles <= {"more", "again", "filler", "pause", "generic", "and"} and len(parsed.clauses) == 1
+    says_more, definite = roles & {"quality", "verb", "chat"}, roles & {"pointer", "article"}
+    if parsed.roles & _CLOSING:
+        return _has_noun(clause) and not (says_more or definite or "filler" in roles)
+    if definite and not roles & (STRONG_CUES | FILTERS):
+        return not says_more and "filler" not in roles
+    return says_more <= {"verb"} or (_has_noun(clause) and not definite)
+
+
+def _is_whole(mention: Mention) -> bool:
+    """Whether each of its words is a name or a kind of product."""
+    return all(token.value or token.role == "digits" for token in mention.core)
 
 
 def _outweighs_service(mention: Mention) -> bool:
@@ -89,10 +113,12 @@ def _needs_help(clause: Clause) -> bool:
 
 def _points_back(clause: Clause) -> bool:
     """ "I'll take it", "do you have 7?", "which would you recommend?" """
-    if clause.roles >= {"browse", "which"}:
+    if "which" in clause.roles and clause.roles & {"browse", "ask"}:
         return True
-    if clause.roles & {"chat", "later"}:
+    if clause.roles & {"chat", "later", "verb"}:
         return False
+    if clause.tokens[-1].role == "filler" and not is_unspaced(clause.tokens[-1].text):
+        return False  # "do you get that a lot?"
     roles = [token.role for token in clause.tokens if token.role not in ("filler", "article", "generic")]
     pairs = [{*pair} for pair in pairwise(roles)]
     return {"ask", "pointer"} in pairs or {"ask", "digits"} in pairs or roles == ["and", "digits"]
@@ -103,9 +129,8 @@ def _is_about_life(clause: Clause) -> bool:
     tokens = [token for token in clause.tokens if token.role not in ("article", "link")]
     for pair in pairwise(tokens):
         roles = {token.role for token in pair}
-        listed = not any(token.value == "guessed" for token in pair)
         has_noun = any("generic" in token.inner for token in pair)
-        if "chat" in roles and roles & CUES and listed and not has_noun and "generic" not in clause.roles:
+        if "chat" in roles and roles & CUES and not has_noun and "generic" not in clause.roles:
             return True
     return not _has_noun(clause)
 
@@ -113,6 +138,6 @@ def _is_about_life(clause: Clause) -> bool:
 def _has_noun(clause: Clause) -> bool:
     """Whether a word stands in for the product: "it", "ones", "anything", "novelties"."""
     return any(
-        token.role in ("pointer", "generic", "newest", "others") or "generic" in token.inner
+        token.role in ("pointer", "generic", "newest", "others", "position") or "generic" in token.inner
         for token in clause.tokens
     )

@@ -6,11 +6,24 @@ from dataclasses import dataclass
 from shopmem.language.clauses import Clause
 from shopmem.language.roles import CUES, OWN, SERVICE, SOFT
 from shopmem.language.tokens import Knows, Token, role_at
+from shopmem.text import is_unspaced
+from shopmem.text.dictionary import is_common
 
 LONGEST_RUN = 24  # tokens
 _CORE = OWN | {"digits"}
 _JOINS = ("link", "about")
-_SILENT = ("filler", "article", "pointer", "generic", "quality", "self", "query", "refinement", *_JOINS)
+_SILENT = (
+    "filler",
+    "article",
+    "pointer",
+    "generic",
+    "quality",
+    "self",
+    "query",
+    "nothing",
+    "refinement",
+    *_JOINS,
+)
 
 
 @dataclass(slots=True, eq=False)
@@ -41,6 +54,11 @@ class Mention:
         return is_someone or _first_role(self.before, ("filler", "article", "quality", *_JOINS)) == "self"
 
     @property
+    def liked(self) -> bool:
+        """ "My son loves Pokémon"."""
+        return any(token.value == "likes" for token in self.clause.tokens)
+
+    @property
     def pointed(self) -> bool:
         """ "That jacket"."""
         return "pointer" in (role_at(self.before, 0), role_at(self.after, 0))
@@ -66,10 +84,18 @@ class Mention:
         )
 
 
-def find_mentions(clauses: list[Clause], knows: Knows) -> list[Mention]:
+def find_mentions(clauses: list[Clause], knows: Knows, language: str) -> list[Mention]:
     """The likeliest first. What the shopper does not want is left out."""
-    found = (_mention(clause, *span, knows) for clause in clauses for span in _runs(clause.tokens))
-    mentions = [mention for mention in found if mention and mention.lead != "not" and not _is_stray(mention)]
+    mentions = []
+    for clause in clauses:
+        for first, last in _runs(clause.tokens):
+            if not (mention := _mention(clause, first, last, knows)) or mention.lead == "not":
+                continue
+            if _is_stray(mention, language):
+                mention.core[0].role = "verb"
+                clause.roles = {token.role for token in clause.tokens}
+            else:
+                mentions.append(mention)
     return sorted(mentions, key=lambda mention: mention.weight, reverse=True) if mentions[1:] else mentions
 
 
@@ -83,9 +109,7 @@ def _runs(tokens: list[Token]) -> Iterator[tuple[int, int]]:
     for n, token in enumerate(tokens):
         if token.role in _CORE or token.role in SOFT:
             first, last = n if first is None else first, n + 1
-        elif token.role not in (*_JOINS, "refinement") and not (
-            token.role == "article" and role_at(tokens, n - 1) in _JOINS
-        ):
+        elif not _joins(tokens, n):
             if first is not None and last is not None:
                 yield first, last
             first = None
@@ -93,16 +117,27 @@ def _runs(tokens: list[Token]) -> Iterator[tuple[int, int]]:
         yield first, last
 
 
+def _joins(tokens: list[Token], n: int) -> bool:
+    token = tokens[n]
+    if token.role == "filler" and role_at(tokens, n - 1) in OWN and role_at(tokens, n + 1) in OWN:
+        # Thai and Chinese build nouns from verbs: a calculator is a "machine think number".
+        touching = tokens[n - 1].end == token.start and token.end == tokens[n + 1].start
+        return touching and not "ぁ" <= token.text[0] <= "ゖ"
+    return token.role in (*_JOINS, "refinement") or (
+        token.role == "article" and role_at(tokens, n - 1) in _JOINS
+    )
+
+
 def _mention(clause: Clause, first: int, last: int, knows: Knows) -> Mention | None:
     tokens = clause.tokens
     run, before, after = tokens[first:last][:LONGEST_RUN], tokens[:first][::-1], tokens[last:]
     core = [token for token in run if token.role in _CORE]
-    if not core and "ask" in clause.roles and not clause.roles & CUES:
+    if not core and "ask" in clause.roles and not clause.roles & (CUES | SERVICE):
         # Everyday words are all that was asked for: "do you have rain gear", "any lighting?"
         core = [
             token
             for token in run
-            if token.value == "guessed" or (token.role in ("chat", "optional") and knows(token.text))
+            if token.role == "verb" or (token.role in ("chat", "optional") and knows(token.text))
         ]
         core = core if _first_role(before, _SILENT) == "ask" or role_at(after, 0) == "ask" else []
     if all(token.role == "digits" and len(token.text) < 4 for token in core):
@@ -116,18 +151,19 @@ def _mention(clause: Clause, first: int, last: int, knows: Knows) -> Mention | N
     return Mention(clause, run, core, full, before, after, known)
 
 
-def _is_stray(mention: Mention) -> bool:
+def _is_stray(mention: Mention, language: str) -> bool:
     """Whether one unlisted word stands where the grammar has no room for a product."""
-    if len(mention.core) > 1 or mention.named or mention.core[0].value:
+    word, before, after = mention.core[0], mention.before, mention.after
+    if len(mention.core) > 1 or word.role != "word" or word.value or is_unspaced(word.text):
         return False
-    after = mention.after
-    if role_at(after, 0) == "article" and role_at(after, 1) in OWN:
-        return not mention.known  # "to snag a helmet"
+    nearest = _first_role(before, ("article",))
+    if role_at(after, 0) == "article" and role_at(before, 0) != "article" and not mention.known:
+        return role_at(after, 1) in OWN or is_common(word.text, language)  # "to snag a helmet"
+    if nearest in (*_JOINS, "for", "generic", "pointer", "ask") or not mention.clause.roles & CUES:
+        return False
     # "Has anything new hit the shelves?" already has its noun. "Anything new on Naruto?" goes on to name it.
-    roles = {role for token in mention.before for role in (token.role, *token.inner)}
-    nearest = _first_role(mention.before, ("article",))
-    has_noun = any(
-        "generic" in (token.role, *token.inner) and not token.value and token.text.isascii()
-        for token in mention.before
-    )
-    return has_noun and bool(roles & CUES) and nearest not in (*_JOINS, "for", "generic", "ask")
+    roles = {role for token in before for role in (token.role, *token.inner)}
+    if "generic" in roles and roles & CUES:
+        return not mention.known or is_common(word.text, language)
+    is_apart = nearest in ("stock", "filler") and role_at(before, 0) != "article"
+    return "pointer" in roles and is_apart and (nearest == "stock" or is_common(word.text, language))

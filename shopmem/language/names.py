@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from shopmem.catalog.index import Index
 from shopmem.language.roles import GRAMMAR, MARKERS, OWN, REMARKS, SERVICE, SOFT, STRONG_CUES, WEAK_CUES
-from shopmem.language.tokens import Token
+from shopmem.language.tokens import Token, role_at
 from shopmem.text import is_unspaced
 
 _NAMEABLE = SOFT | SERVICE | {*REMARKS, "colour", "browse"}
@@ -43,6 +43,8 @@ def mark_names(tokens: list[Token], names: list[Name]) -> None:
                 continue
         if any(token.role in OWN for token in covered):
             _claim(covered, whole)
+            if covered[0].role == "ask" and role_at(tokens, first - 1) == "article":
+                covered[0].role = "optional"  # no verb follows an article: "the wanted poster"
         elif _meant(tokens, first, last, whole):
             _claim(covered, whole=True)
 
@@ -51,6 +53,8 @@ def _meant(tokens: list[Token], first: int, last: int, whole: bool) -> bool:
     """Whether everyday words are a name here: "good morning" is not, "do you have good morning call" is."""
     roles = {token.role for token in tokens[first : last + 1]}
     several = last > first
+    if whole and several and roles == {"generic"}:
+        return True
     if not roles & _NAMEABLE and not (whole and several and roles - GRAMMAR - WEAK_CUES - _REQUESTS):
         return False
     if whole and several and (roles <= SOFT | GRAMMAR or last - first + 1 == len(tokens)):
@@ -65,7 +69,9 @@ def _meant(tokens: list[Token], first: int, last: int, whole: bool) -> bool:
         return True
     if not whole or after is None:
         return False
-    greets = tokens[last].role in REMARKS  # "good morning, do you have..."
+    greets = (
+        tokens[last].role in REMARKS and tokens[last].role != "identity"
+    )  # "good morning, do you have..."
     return after.role == "volume" or (after.role in _REQUESTS and not greets)
 
 

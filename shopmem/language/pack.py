@@ -136,5 +136,8 @@ def _phrases(text: str) -> Iterator[str]:
     for entry in re.split("[,\n]", text):
         parts = _CHOICE.split(entry)
         for chosen in product(*(part.split("|") if n % 2 else (part,) for n, part in enumerate(parts))):
-            if phrase := " ".join("".join(chosen).split()):
+            phrase = " ".join("".join(chosen).split())
+            if "(" in phrase and len(parts) > 1:  # a choice within a choice
+                yield from _phrases(phrase)
+            elif phrase:
                 yield phrase

@@ -16,7 +16,8 @@ from shopmem.language.spelling import mend
 from shopmem.language.tokens import Token, read_endings, tokenize
 from shopmem.text import fold, word_spans
 
-ENDS = 160  # characters read at each end of a long message, where people put their request
+EXCERPT = 130  # characters; of a long message, three such parts are read
+_HAN_OR_KANA = re.compile("[ぁ-鿿]{8}")
 # Addresses, phone and order numbers, smileys that hold a letter, and laughter.
 _NOT_WORDS = re.compile(
     r"(?<![a-z0-9._+-])[a-z0-9._+-]*@[a-z0-9._-]+|(?:https?://|www\.)[!-~]+|#[a-z-]*\d{4,}"
@@ -55,13 +56,19 @@ def parse(message: str, index: Index | None, expected: Pack, shop: Pack) -> Pars
     read_endings(tokens, pack, knows)
     translate(tokens, pack, shop, knows)
     filters = take_filters(text, tokens)
-    clauses = split(text, tokens)
-    roles = {token.role for token in tokens}
-    return Parse(text, words, names, pack, tokens, roles, clauses, filters, find_mentions(clauses, knows))
+    clauses = split(text, tokens, names)
+    mentions = find_mentions(clauses, knows, pack.code)
+    return Parse(text, words, names, pack, tokens, {t.role for t in tokens}, clauses, filters, mentions)
 
 
 def _clipped(text: str) -> str:
-    return text if len(text) <= 2 * ENDS + 1 else f"{text[:ENDS]}\n{text[-ENDS:]}"
+    """Bounds the work. People put their request at the start, at the end, or before a question mark."""
+    size = EXCERPT // 2 if len(text) > EXCERPT and _HAN_OR_KANA.search(text) else EXCERPT  # they say more
+    if len(text) <= 3 * size + 2:
+        return text
+    mark = max(text.rfind(sign, size, -size) for sign in "?？") + 1
+    question = re.split(r"[.!。\n]", text[max(mark - size, size) : mark])[-1]
+    return f"{text[:size]}\n{question}\n{text[-size:]}"
 
 
 def _knows_nothing(_word: str) -> bool:

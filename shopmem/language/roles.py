@@ -11,11 +11,11 @@ MARKERS = LIMITS | {"currency", "volume", "size", "nth"}  # they give a number i
 EVERYDAY = frozenset({"chat", "quality", "recipient", "later"})
 GRAMMAR = frozenset(
     {"filler", "article", "link", "about", "for", "and", "not", "pause", "self", "introduce", "dismiss"}
-    | {"pointer", "generic", "which", "query"}
+    | {"pointer", "generic", "which", "query", "nothing"}
 )
 
 # The keys of a pack's [words] table.
-PLAIN = {*REMARKS, *STRONG_CUES, *WEAK_CUES, *MARKERS, *GRAMMAR, *EVERYDAY, "ask", "browse"} | (
+PLAIN = {*REMARKS, *STRONG_CUES, *WEAK_CUES, *MARKERS, *GRAMMAR, *EVERYDAY, "ask", "browse", "likes"} | (
     SERVICE - {"topic"}
 )
 # Each of these has a table of its own, whose keys are values: [ordinal] 2 = "second".
@@ -23,6 +23,6 @@ VALUED = ("topic", "ordinal", "number", "times", "colour", "fit", "kind")
 
 # The rest are given while a message is read.
 OWN = frozenset({"word", "name"})  # no pack explains it, or the catalog claims it
-SOFT = EVERYDAY | {"optional"}  # part of a product's name only if the catalog says so
+SOFT = EVERYDAY | {"optional", "verb"}  # part of a product's name only if the catalog says so
 FILTERS = frozenset({"limit", "refinement", "position"})
 CUES = STRONG_CUES | WEAK_CUES | FILTERS

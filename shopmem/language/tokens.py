@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import count
 
 from shopmem.language.pack import Pack, Sense, packs
 from shopmem.language.roles import MARKERS, OWN, REMARKS
@@ -49,7 +50,7 @@ def tokenize(text: str, spans: list[Span], pack: Pack, cuts: set[int]) -> list[T
             if found:
                 at, sense = found
             else:
-                at = next(cut for cut in range(start + 1, end + 1) if cut in cuts) if unspaced else end
+                at = _word_end(spelled, start, cuts, pack) if unspaced else end
                 sense = DIGITS if _NUMBER.fullmatch(text, start, at) else WORD
             tokens.append(_token(text[start:at], start, sense, pack))
     return tokens
@@ -68,11 +69,12 @@ def read_endings(tokens: list[Token], pack: Pack, knows: Knows) -> None:
         else:
             is_noun = role and (knows(token.text) or (after in OWN and before not in ("self", "introduce")))
         if role and not is_noun:
-            token.role, token.value = role, "guessed"
+            token.role = role
 
 
 def _token(text: str, start: int, sense: Sense, pack: Pack) -> Token:
-    token = Token(text, start, start + len(text), "word" if sense.role == "kind" else sense.role, sense.value)
+    role, value = {"kind": ("word", sense.value), "likes": ("chat", "likes")}.get(sense.role, sense)
+    token = Token(text, start, start + len(text), role, value)
     if " " in text:
         token.inner = tuple(pack.senses.get(word, WORD).role for word in text.replace("'", "").split())
     return token
@@ -107,6 +109,15 @@ def _spaced_phrase(text: str, spans: list[Span], n: int, pack: Pack) -> Found | 
         if phrase not in pack.beginnings:
             break
     return found
+
+
+def _word_end(text: str, start: int, cuts: set[int], pack: Pack) -> int:
+    """ICU runs the end of a name that it does not know into the particle after it."""
+    end = next(cut for cut in count(start + 1) if cut in cuts)
+    for cut in range(start + 1, end - 2):
+        if pack.senses.get(text[cut:end], WORD).role in ("query", "pause"):
+            return cut
+    return end
 
 
 def _unspaced_phrase(text: str, start: int, cuts: set[int], pack: Pack, depth: int = 3) -> Found | None:

@@ -129,7 +129,7 @@ def _remainder(parsed: Parse, mention: Mention | None, blank: Reading) -> Readin
     if remark and not (remark in ("greeting", "okay") and mention and mention.clause.question):
         opens = remark in ("greeting", "small_talk", "identity", "help")
         return replace(blank, intent="greeting" if opens else "thanks", remark=remark)
-    if mention and not roles & {"chat", "self", "later"} and len(parsed.mentions) == 1:
+    if mention and not (mention.known or roles & {"chat", "self", "later"} or parsed.mentions[1:]):
         words = spell(parsed.text, mention.run)
         if len(words.split()) <= BARE_WORDS:  # perhaps a product, misspelt or not sold here
             return replace(blank, query=Query(words, tuple(parsed.filters.refinements[:4])))

@@ -12,7 +12,7 @@ WORDS_AT_MOST = 12
 def wordings(text: str, mention: Mention, others: list[Mention]) -> list[str]:
     """None leaves out a word that may change the product: "Naruto figure" never becomes "figure"."""
     others = [other for other in others if other.known and not other.clause.roles & SERVICE]
-    beside = [other for other in others if other.clause is mention.clause and _describes(other, mention)]
+    beside = [other for other in others if _describes(other, mention)]
     tries = [
         mention.full + [token for other in beside for token in other.full] if mention.known else mention.run,
         mention.full,
@@ -39,6 +39,8 @@ def spell(text: str, tokens: list[Token]) -> str:
 
 def _describes(other: Mention, mention: Mention) -> bool:
     """ "A bed for my dog" is one product. "A bed for my dog Victoria" must not find the Victoria bed."""
+    if other.clause is not mention.clause:
+        return other.liked
     if other.owned:
         return all(token.value not in ("", "whole") for token in other.core)  # only kinds of thing
     first, last = sorted((other.run[0].start, mention.run[0].start))
