@@ -16,9 +16,11 @@ from shopmem import retention
 from shopmem.app import App
 from shopmem.errors import StorageUnavailable
 from shopmem.logs import log
+from shopmem.times import MINUTE
 
 SYNC_CHECK = 5
 IMPORTS_AT_ONCE = 2
+LONGEST_SCRUB = 30 * MINUTE
 
 
 class Jobs:
@@ -28,6 +30,7 @@ class Jobs:
         self._running: dict[str, asyncio.Task[None]] = {}
         self._imports = asyncio.Semaphore(IMPORTS_AT_ONCE)
         self._imported: set[str] = set()
+        self._stopped = False
         self.failures: Counter[str] = Counter()  # by job, since start-up
         self.expired: Counter[tuple[str, str]] = Counter()  # by store and kind of record
 
@@ -57,6 +60,7 @@ class Jobs:
         try:
             yield
         finally:
+            self._stopped = True  # the scheduler only stops later, and may yet call a job that was due
             scheduler.shutdown(wait=False)
             for task in self._running.values():
                 task.cancel()
@@ -75,7 +79,7 @@ class Jobs:
                 self.failures[job] += 1
                 log.exception(f"{job}.failed")
 
-        if name not in self._running or self._running[name].done():
+        if not self._stopped and (name not in self._running or self._running[name].done()):
             self._running[name] = asyncio.create_task(run())
 
     async def _watch(self) -> None:
@@ -94,9 +98,7 @@ class Jobs:
         app = self._app
         if sweeping := self._running.get("retention"):  # what it is deleting would else linger for a day
             await asyncio.wait([sweeping])
-        if await retention.scrub_is_due(app.storage, app.now()) and await self._lease(
-            "scrub", retention.SCRUB_CHECK
-        ):
+        if await retention.scrub_is_due(app.storage, app.now()) and await self._lease("scrub", LONGEST_SCRUB):
             await retention.scrub(app.storage, app.now())
 
     def _start_syncs(self) -> None:

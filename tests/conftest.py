@@ -53,3 +53,11 @@ def serve(tmp_path, imports_in_a_thread):
 @pytest.fixture
 def server(serve):
     return serve()
+
+
+@pytest.fixture
+def admin_token(monkeypatch):
+    """Turns the dashboard and /metrics on, for servers started after it."""
+    from tests.support.owner import TOKEN
+
+    monkeypatch.setenv("SHOPMEM_ADMIN_TOKEN", TOKEN)

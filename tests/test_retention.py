@@ -1,3 +1,4 @@
+import asyncio
 import json
 
 import pytest
@@ -6,6 +7,8 @@ from structlog.testing import capture_logs
 from shopmem import retention
 from shopmem.app import open_app
 from shopmem.chat import Message, take_turn
+from shopmem.errors import StorageUnavailable
+from shopmem.schedule import Jobs
 from shopmem.times import DAY, HOUR, MINUTE, SkippableTime
 from tests.support.served import Spawned, run_command, wait_for
 from tests.support.shop import make_config, write_config
@@ -122,3 +125,29 @@ def test_the_server_reconciles_at_start_up_and_the_command_works_beside_it(tmp_p
     assert (report["transcripts_expired"], report["overdue"]) == (1, 0)
     assert all("event" in json.loads(line) for line in server.log.read_text().splitlines())
     assert "Frieren" not in server.log.read_text()
+
+
+def test_a_reconciler_that_fails_or_hangs_is_reported_and_the_next_run_still_comes(serve, monkeypatch):
+    async def sweep(*_):
+        raise faults.pop(0) if faults else await asyncio.Future()
+
+    def events():
+        return [entry["event"] for entry in logs]
+
+    faults = [StorageUnavailable("The disk is full."), KeyError()]
+    with capture_logs() as logs:
+        server = serve(retention={"reconcile_every": "0.05s"})
+        wait_for(lambda: "retention.reconciled" in events())
+        monkeypatch.setattr(server.app.storage, "sweep", sweep)
+        wait_for(lambda: events().count("retention.failed") == 2)
+        logs.clear()
+        wait_for(lambda: events().count("retention.late") >= 3)
+
+
+async def test_a_server_that_stops_at_once_leaves_no_job_behind(start):
+    async with start() as app:
+        before = asyncio.all_tasks()
+        async with Jobs(app).scheduled():
+            pass
+        await asyncio.sleep(0)
+        assert asyncio.all_tasks() == before

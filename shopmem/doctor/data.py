@@ -13,7 +13,10 @@ LEAST_ROOM = 50_000_000
 
 
 def disk(config: Config) -> Finding:
-    held = sum(file.stat().st_size for file in config.data_dir.glob("*.db"))
+    database = config.data_dir / "shopmem.db"
+    held = database.stat().st_size if database.exists() else 0
+    if held and config.redis_url:
+        return Finding("fail", "disk", f"With redis_url set, nothing in {database}* ever expires; delete it.")
     free, needed = shutil.disk_usage(config.data_dir).free, 2 * held + LEAST_ROOM
     detail = f"{config.data_dir} has {free / 1e6:,.0f} MB free"
     if free < needed:

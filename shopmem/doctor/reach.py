@@ -51,9 +51,11 @@ async def public_url(config: Config) -> Finding:
     found, url = partial(Finding, check="public_url"), config.public_url
     if not url:
         return found("warn", detail="Not set, so streaming through your proxy was not tried.")
-    local = urlsplit(url).hostname in LOOPBACK
+    direct = (
+        httpx2.AsyncHTTPTransport() if urlsplit(url).hostname in LOOPBACK else None
+    )  # past any HTTP_PROXY
     try:
-        async with httpx2.AsyncClient(base_url=url, timeout=10, trust_env=not local) as http:
+        async with httpx2.AsyncClient(base_url=url, timeout=10, transport=direct) as http:
             for _ in range(TRIES):
                 if len(pieces := await _probe(http)) > 1:
                     break

@@ -31,7 +31,7 @@ class Job:
 
 class Database:
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self._path, self._closed = path, False
         with self._failures():
             self._writer = self._connect()
             self._prepare()
@@ -63,6 +63,8 @@ class Database:
 
     async def write(self, work: Work[T]) -> T:
         """Runs `work` in a transaction, and returns once that is on disk."""
+        if self._closed:
+            raise StorageUnavailable("The server is stopping.")
         done: asyncio.Future[T] = self._loop.create_future()
         self._jobs.put(Job(work, done))
         return await done
@@ -72,6 +74,7 @@ class Database:
         await asyncio.to_thread(self._scrub)
 
     async def close(self) -> None:
+        self._closed = True
         self._jobs.put(None)
         await asyncio.to_thread(self._thread.join)
         with self._writing:

@@ -31,7 +31,7 @@ NOT_READ_AS_TEXT = re.compile(r"[\W\d]|[a-z]{3,9}[ ./-]*\d[\d ,./-]*$|(true|fals
 
 
 async def totals(visit: Visit) -> Response:
-    store, days = visit.store.config, visit.days
+    store, days = visit.store.config, visit.days(3650)
     by_day = await visit.app.storage.tallies(store.id, "totals", days)
     rows: list[Sequence[object]] = [["store", "date", *COLUMNS, "cost_usd"]]
     for day in days:
@@ -42,7 +42,7 @@ async def totals(visit: Visit) -> Response:
 
 
 async def subjects(visit: Visit) -> Response:
-    store, days = visit.store.config, visit.days
+    store, days = visit.store.config, visit.days(90)
     counts: Counter[str] = Counter()
     for day in days:  # one at a time, as a busy shop has thousands a day
         counts.update(

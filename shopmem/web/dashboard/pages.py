@@ -12,8 +12,9 @@ from shopmem.store import Store
 from shopmem.times import MINUTE
 from shopmem.web.dashboard import charts, transcripts
 from shopmem.web.dashboard.transcripts import LATEST_TURNS
-from shopmem.web.dashboard.visits import PERIODS, Visit, redirect
+from shopmem.web.dashboard.visits import Visit, redirect
 
+PERIODS = (7, 30, 90)
 WEEK = 7
 TOP = 8
 PAGE = 20
@@ -24,7 +25,7 @@ async def home(visit: Visit) -> Response:
     app = visit.app
     if len(app.stores) == 1:
         return await overview(visit)
-    week, rows = visit.days[-WEEK:], []
+    week, rows = visit.days(WEEK), []
     for name, store in app.stores.items():
         totals = charts.summed(await app.storage.tallies(name, "totals", week), week)
         figures = [measure.text(measure.value(totals)) for measure in charts.BY_STORE]
@@ -33,7 +34,7 @@ async def home(visit: Visit) -> Response:
 
 
 async def overview(visit: Visit) -> Response:
-    store, days, storage = visit.store, visit.days, visit.app.storage
+    store, days, storage = visit.store, visit.days(max(PERIODS)), visit.app.storage
     by_day = await storage.tallies(store.config.id, "totals", range(days.start - len(days), days.stop))
     # A busy shop has thousands of subjects a day, so their period stays short.
     subjects = await storage.tallies(store.config.id, "subjects", days[-WEEK:])
@@ -59,7 +60,7 @@ async def conversations(visit: Visit) -> Response:
     said = await visit.store.memory.recent_turns(LATEST_TURNS)
     only_missed = visit.query("show") == "missed"
     found = [each for each in transcripts.conversations(said) if each.missed or not only_missed]
-    skip = min(_number(visit.query("skip")), max(0, len(found) - 1) // PAGE * PAGE)
+    skip = min(visit.number("skip"), max(0, len(found) - 1) // PAGE * PAGE)
     return visit.store_page(
         "conversations.html",
         conversations=found[skip : skip + PAGE],
@@ -88,7 +89,7 @@ async def privacy(visit: Visit) -> Response:
 
 
 async def setup(visit: Visit) -> Response:
-    store, asked_at = visit.store, _number(visit.query("asked"))
+    store, asked_at = visit.store, visit.number("asked") / 1000
     status, source = store.catalog.status(), store.config.catalog.source
     waiting = (status.synced_at or 0) < asked_at > visit.app.now() - MINUTE
     response = visit.store_page(
@@ -108,7 +109,7 @@ async def setup(visit: Visit) -> Response:
 
 async def sync(visit: Visit) -> Response:
     await visit.store.catalog.request_sync()
-    return redirect(f"{visit.base}/setup?asked={visit.app.now():.0f}")
+    return redirect(f"{visit.base}/setup?asked={int(visit.app.now() * 1000)}")
 
 
 def titles_in(store: Store | None) -> Callable[[Sequence[str]], list[str]]:
@@ -119,7 +120,3 @@ def titles_in(store: Store | None) -> Callable[[Sequence[str]], list[str]]:
 async def _standing(visit: Visit) -> retention.Standing:
     app = visit.app
     return await retention.standing(app.storage, app.config.retention.reconcile_every, app.now())
-
-
-def _number(text: str) -> int:
-    return int(text) if text.isdecimal() and len(text) < 12 else 0

@@ -3,6 +3,8 @@
 from starlette.responses import Response
 
 from shopmem.errors import ShopmemError, StorageUnavailable
+from shopmem.memory.layered.notebook import SUMMARY
+from shopmem.memory.recall import FACT
 from shopmem.memory.rights import Export, NothingKept, as_json, find, forget
 from shopmem.memory.tokens import parse_reference
 from shopmem.web.dashboard.downloads import attachment
@@ -28,9 +30,9 @@ def _asking_again(page: Page) -> Page:
 @_asking_again
 async def look_up(visit: Visit) -> Response:
     found = await _find(visit)
-    return visit.store_page(
-        "shopper.html", found=found, titles=titles_in(visit.app.stores.get(found["store"]))
-    )
+    worded = [note for note in found["notes"] if note["name"].startswith((FACT, SUMMARY))]
+    titles = titles_in(visit.app.stores.get(found["store"]))
+    return visit.store_page("shopper.html", found=found, worded=worded, titles=titles)
 
 
 @_asking_again

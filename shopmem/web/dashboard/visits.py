@@ -16,8 +16,6 @@ from shopmem.web.gate import Gate, LoopbackGate, same
 from shopmem.web.guards import read_body
 from shopmem.web.refusals import Refusal, refusal_for
 
-PERIODS = {"7": "7 days", "30": "30 days", "90": "90 days", "365": "Year"}
-
 
 @dataclass(slots=True)
 class Visit:
@@ -39,11 +37,14 @@ class Visit:
     def base(self) -> str:
         return f"/admin/stores/{self.store.config.id}"
 
-    @property
-    def days(self) -> range:
+    def days(self, longest: int) -> range:
         """The chosen period, which ends today."""
-        chosen, today = self.query("days"), day_of(self.app.now())
-        return range(today + 1 - int(chosen if chosen in PERIODS else 30), today + 1)
+        tomorrow = day_of(self.app.now()) + 1
+        return range(tomorrow - min(self.number("days") or 30, longest), tomorrow)
+
+    def number(self, name: str) -> int:
+        text = self.query(name)
+        return int(text) if text.isdecimal() and len(text) < 16 else 0
 
     def query(self, name: str) -> str:
         return self.request.query_params.get(name, "")
