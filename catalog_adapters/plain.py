@@ -118,4 +118,4 @@ def _shared_title(rows: list[Row]) -> str:
         return titles[0]
     everywhere = set.intersection(*(set(title.split()) for title in titles))
     shared = " ".join(word for word in titles[0].split() if word in everywhere).strip(JOINERS)
-    return shared if len(shared) * 3 >= len(titles[0]) else ""
+    return shared if len(shared) * 3 >= min(map(len, titles)) else ""

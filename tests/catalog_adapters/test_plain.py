@@ -139,6 +139,12 @@ def test_unrelated_rows_stay_apart_whatever_ids_they_share(read, group):
     assert [(product.id, product.title) for product in products] == [("1", "Mug"), ("1~2", "Pan")]
 
 
+def test_variants_are_named_by_what_their_titles_do_not_share(read):
+    reading = read("item group id,name,price\nb,Boot - 41 wide fit in waxed leather,5\nb,Boot - 42,6")
+    options = [each.options["variant"] for each in reading["Boot"].variants]
+    assert options == ["41 wide fit in waxed leather", "42"]
+
+
 def test_an_unknown_status_or_a_discount_is_pointed_out(read):
     reading = read("name,price,status,discount\nMug,5,7,10%\nPan,5,'-1,\nLid,5,Active,")
     assert list(reading.prices()) == ["Mug", "Lid"]
