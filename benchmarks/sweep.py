@@ -1,7 +1,7 @@
 """How long turns wait while a million expired rows are swept, and while the file is scrubbed.
 
 A server starts on a database that is mostly expired, and shoppers talk to it all through its first
-reconcile and scrub. Takes about three minutes.
+reconcile and scrub. Takes about half a minute.
 """
 
 import argparse

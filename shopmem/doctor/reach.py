@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import time
 from functools import partial
 from urllib.parse import urlsplit
 
@@ -17,6 +18,7 @@ from shopmem.model.faults import ModelFault
 from shopmem.model.money import Budget
 
 SHORTEST_TOKEN = 20
+TOGETHER = 0.1  # seconds
 TRIES = 3  # on a busy machine, two events sent apart can still be read together
 FIXES = {
     "bad_key": "the key was refused; check ANTHROPIC_API_KEY",
@@ -57,16 +59,16 @@ async def public_url(config: Config) -> Finding:
     try:
         async with httpx2.AsyncClient(base_url=url, timeout=10, transport=direct) as http:
             for _ in range(TRIES):
-                if len(pieces := await _probe(http)) > 1:
+                if (gap := await _probe(http)) is None or gap > TOGETHER:
                     break
     except httpx2.HTTPStatusError as error:
         status = error.response.status_code
         return found("fail", detail=f"{url} answered {status}; does the proxy lead to a running server?")
     except httpx2.HTTPError as error:
         return found("fail", detail=f"{url} did not answer ({str(error) or 'timed out'}); is the server up?")
-    if not pieces:
+    if gap is None:
         return found("fail", detail=f"{url} is answered by something other than shopmem.")
-    if len(pieces) == 1:
+    if gap <= TOGETHER:
         return found("fail", detail=f"{url} holds replies back; turn off its buffering and compression.")
     if url.startswith("https:") and not config.trusted_proxies:
         return found("warn", detail=f"{url} streams, but without trusted_proxies all shoppers share a limit.")
@@ -81,9 +83,9 @@ def admin_token() -> Finding:
     return Finding("warn", "admin token", f"SHOPMEM_ADMIN_TOKEN {problem}; use `openssl rand -hex 24`.")
 
 
-async def _probe(http: httpx2.AsyncClient) -> list[bytes]:
-    """The server sends two events half a second apart. A proxy that buffers delivers them as one piece."""
+async def _probe(http: httpx2.AsyncClient) -> float | None:
+    """The seconds between two events that the server sends half a second apart. None if they never come."""
     async with http.stream("GET", "/healthz/stream", headers={"Accept": "text/event-stream"}) as response:
-        return [
-            piece async for piece in response.raise_for_status().aiter_bytes() if b"event: probe" in piece
-        ]
+        lines = response.raise_for_status().aiter_lines()
+        arrivals = [time.monotonic() async for line in lines if line == "event: probe"]
+    return arrivals[-1] - arrivals[0] if arrivals else None

@@ -124,10 +124,9 @@ def test_signing_in_through_nginx_gives_a_secure_cookie(admin_token, serve, fold
 
 def test_doctor_tells_our_nginx_from_one_that_buffers(server, folder, monkeypatch):
     monkeypatch.setenv("SSL_CERT_FILE", str(folder / "fullchain.pem"))
-    monkeypatch.setattr("shopmem.web.probe.PAUSE", 0.2)
+    monkeypatch.setattr("shopmem.web.probe.PAUSE", 0.3)
     buffering = {
         "proxy_buffering off;": "proxy_ignore_headers X-Accel-Buffering;",
-        "version 1.1": "version 1.0",
     }
     findings = []
     for changes in ({}, buffering):

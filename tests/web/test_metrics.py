@@ -4,9 +4,11 @@ import sys
 from shopmem import retention
 from shopmem.errors import StorageUnavailable
 from shopmem.times import DAY, HOUR
+from shopmem.web.metrics import HELP
 from tests.support.owner import scrape
 from tests.support.served import wait_for
 from tests.support.shop import write_config
+from tests.test_docs import first_column
 
 
 def test_turns_are_counted_once_each_in_their_own_store(admin_token, serve, model):
@@ -73,3 +75,7 @@ def test_a_server_imports_nothing_for_the_owner_until_asked(admin_token, tmp_pat
     assert subprocess.check_output(
         [sys.executable, "-c", script, write_config(tmp_path)], timeout=60
     ).startswith(b"set()")
+
+
+def test_the_docs_list_every_metric():
+    assert first_column("operations.md", "Metrics") == set(HELP)
