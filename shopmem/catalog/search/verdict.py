@@ -9,6 +9,7 @@ from shopmem.catalog.search.layout import Place
 from shopmem.catalog.search.ranking import Candidate, Held
 from shopmem.catalog.search.reader import Reader
 from shopmem.catalog.search.words import Word, is_size
+from shopmem.text import is_unspaced
 from shopmem.text.terms import WHOLE
 
 COVER = 0.55  # the share of a query's weight that a witness holds at least
@@ -18,6 +19,7 @@ CLOSE_SHARE_OF_TITLE = 0.15
 MANY_WORDS = 3  # more than come together by chance
 MANY_PRODUCTS = 10
 MOST_CLOSE = 16
+LINE_SHARE = 0.001
 KIND_SHARE = 0.1  # a word names a kind of thing if it does so in this share of its titles
 
 
@@ -74,12 +76,20 @@ class Judge:
 
     def _is_close(self, candidate: Candidate, held: Held, cover: float) -> bool:
         """The right kind of thing, the right name, or much of a longer query."""
-        if self._head in held and candidate.is_a(self._head):
+        head = self._head
+        if head in held and candidate.is_a(head) and (len(held) > 1 or self._is_a_line(candidate, head)):
             return True
         if held and len(held) == len(self._essential) and _share(candidate, held) >= CLOSE_SHARE_OF_TITLE:
             return True
         is_much = cover >= CLOSE_COVER or (candidate.opens and candidate.paired >= held.keys())
         return self._holds_a_name(held) or (2 <= len(held) < len(self._essential) and is_much)
+
+    def _is_a_line(self, candidate: Candidate, head: Word) -> bool:
+        """Whether the shop deals in this kind. A few O-rings among 50,000 tools are no answer to "gold ring"."""
+        term = candidate.held[head][1].terms[-1]
+        if is_unspaced(term) or candidate.is_shelved_as(head):
+            return True
+        return self._reader.frequency("kind", term) >= LINE_SHARE * self._reader.count
 
     def _is_about(self, candidate: Candidate, held: Held) -> bool:
         """Whether the words say what the product is. A paint in the shade Olive Oil is no olive oil."""

@@ -95,3 +95,8 @@ def test_the_number_after_a_name_has_to_be_the_same(shop):
 )
 def test_a_long_run_of_one_pattern_is_a_miss(comics, typed):
     assert comics.search(typed).outcome == "miss"
+
+
+def test_a_kind_that_a_large_shop_barely_has_is_not_offered_as_the_closest(shop):
+    store = shop([item("Rubber O-Ring"), *(item(f"Steel {n} mm Bolt") for n in range(1200))])
+    assert [store.search(typed).outcome for typed in ("wedding ring", "brass bolt")] == ["miss", "partial"]
