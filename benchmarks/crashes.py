@@ -1,7 +1,7 @@
 """Kills a server under load, again and again, and counts the turns that were lost or torn.
 
 A turn is lost if it was acknowledged and is not stored. It is torn if its transcript, conversation record,
-subject and daily totals do not all agree. Takes about two minutes.
+subject and daily totals do not all agree. Takes about a minute.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""How quickly the owner's pages come, for a very busy store among many. Takes about two minutes."""
+"""How quickly the owner's pages come, for a very busy store among many. Takes about a minute."""
 
 import argparse
 import asyncio

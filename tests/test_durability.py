@@ -6,10 +6,12 @@ import resource
 import shutil
 import sqlite3
 import subprocess
+import sys
 
 import pytest
 
 from benchmarks.crashes import crash
+from benchmarks.sweep import fill
 from shopmem import retention
 from shopmem.app import open_app
 from shopmem.chat import Message, take_turn
@@ -44,6 +46,20 @@ def test_a_full_disk_gives_a_clear_error_and_service_resumes_when_there_is_room(
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (NO_LIMIT, NO_LIMIT))
         shopper.say("Blue Lock")
         assert (len(shopper.transcript()), shopper.subject()) == (4, "Blue Lock")
+
+
+def test_a_scrub_that_runs_out_of_room_says_so_and_gives_the_room_back(server, tmp_path):
+    database = server.config.data_dir / "shopmem.db"
+    fill(database, 500, server.time(), server.time())
+    server.run(server.app.storage.scrub())
+    limit = [need("prlimit"), f"--fsize={database.stat().st_size // 2}"]
+    done = subprocess.run(
+        [*limit, sys.executable, "-m", "shopmem", "reconcile", "--config", write_config(tmp_path)],
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, "Cannot use" in done.stderr) == (2, True)
+    assert database.with_suffix(".db-wal").stat().st_size == 0
 
 
 @pytest.mark.anyio
