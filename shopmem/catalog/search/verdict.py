@@ -85,7 +85,7 @@ class Judge:
         return self._holds_a_name(held) or (2 <= len(held) < len(self._essential) and is_much)
 
     def _is_a_line(self, candidate: Candidate, head: Word) -> bool:
-        """Whether the shop deals in this kind. A few O-rings among 50,000 tools are no answer to "gold ring"."""
+        """Whether the shop deals in this kind. A few O-rings among its tools do not answer "gold ring"."""
         term = candidate.held[head][1].terms[-1]
         if is_unspaced(term) or candidate.is_shelved_as(head):
             return True
