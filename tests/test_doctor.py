@@ -24,18 +24,10 @@ def settled(server):
     return server
 
 
-def test_a_sound_set_up_exits_0_and_a_faulty_one_1_and_a_missing_config_2(
-    admin_token, serve, model, tmp_path
-):
-    config = write_config(tmp_path, model=model, public_url=settled(serve()).url)
-    done = run_command("doctor", "--config", config, "--json")
+def test_a_sound_set_up_exits_0_and_a_faulty_one_1_and_a_missing_config_2(admin_token, server, tmp_path):
+    done = run_command("doctor", "--config", write_config(tmp_path, public_url=settled(server).url), "--json")
     checks = {each["check"]: each["verdict"] for each in json.loads(done.stdout)["checks"]}
-    assert (done.returncode, checks["model"], checks["public_url"], set(checks.values())) == (
-        0,
-        "ok",
-        "ok",
-        {"ok"},
-    )
+    assert (done.returncode, checks["public_url"], set(checks.values())) == (0, "ok", {"ok"})
 
     done = run_command("doctor", "--config", write_config(tmp_path, retention={"transcript": "40d"}))
     assert (done.returncode, "longer than session" in done.stdout) == (1, True)

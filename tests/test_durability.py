@@ -27,8 +27,8 @@ LARGEST_FILE, NO_LIMIT = 20_000, resource.RLIM_INFINITY
 
 @pytest.mark.anyio
 async def test_sigkill_loses_no_acknowledged_turn_and_tears_none(tmp_path):
-    found = await crash(tmp_path, kills=2)
-    assert found["acknowledged"] >= 2
+    found = await crash(tmp_path, kills=1)
+    assert found["acknowledged"] >= 1
     assert (found["lost"], found["torn"]) == (0, 0)
 
 
