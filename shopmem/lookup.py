@@ -74,7 +74,10 @@ class Lookup:
         """The search as the transcript keeps it."""
         if not self.results or self.waiting:
             return None
-        return replace(self.results.query, words=self.subject or self.results.query.words)
+        query = self.results.query
+        if self.results.relaxed:  # filters that nothing fits would only get in the way of the next message
+            query = Query(query.words, sort=query.sort)
+        return replace(query, words=self.subject or query.words)
 
     @property
     def subject(self) -> str | None:
@@ -124,7 +127,8 @@ class Lookup:
             self._follow(Query(self._family(page)), (page,))
         elif visit and (earlier := visit[0].query):
             last = visit[0]
-            if self._reading.position is not None:  # count in the list, even after a look at one of its cards
+            if self._reading.position is not None or self._reading.step == "more":
+                # These go by the list, even after a look at one of its cards.
                 lists = (turn for turn in visit if len(turn.cards) > 1 and turn.query == earlier)
                 last = next(lists, last)
             self._follow(earlier, self._products(last.cards), last.outcome)

@@ -32,7 +32,7 @@ class Clause:
             return True
         if self.roles & {"self", "later"}:
             return False
-        is_story = self.roles >= {"verb", "article"} and not self.roles & (STRONG_CUES | FILTERS)
+        is_story = self.roles >= {"loose", "article"} and not self.roles & (STRONG_CUES | FILTERS)
         return self.question or not ("chat" in self.roles or is_story)
 
 
@@ -65,7 +65,8 @@ def split(text: str, tokens: list[Token], names: list[Name]) -> list[Clause]:
 def _ends(gap: str, before: Token, after: Token, seen: set[str]) -> bool:
     if before.role in _ENDERS or after.role in REMARKS:
         return True
-    if gap != " " and _STOP.search(gap) and not (gap[0] == "." and after.text[0].isdigit()):
+    is_short = after.text[0].isdigit() or (before.role == "name" and len(before.text) < 3)  # "6 ft. ladder"
+    if gap != " " and _STOP.search(gap) and not (gap[0] == "." and is_short):
         return before.role != "introduce"  # "name: Jane"
     if before.role == "and" and (seen & SERVICE or "query" in (after.role, *after.inner[:1])):
         return True

@@ -43,9 +43,11 @@ def detect(words: Sequence[str], expected: Pack, knows: Knows) -> Pack | None:
 
 
 def _likeliest(rivals: list[Pack], text: str, words: Sequence[str], expected: Pack) -> Pack:
-    def evidence(pack: Pack) -> tuple[int, int, bool]:
+    def evidence(pack: Pack) -> tuple[int, int, bool, int]:
         listed = sum(len(word) for word in words if is_unspaced(word) and pack.respell(word) in pack.senses)
-        return listed + len(pack.telling.findall(text)), len(pack.script.findall(text)), pack is expected
+        telling, spelt = len(pack.telling.findall(text)), len(pack.script.findall(text))
+        # Han letters with no kana are more often Chinese, which has the narrower script.
+        return listed + telling, spelt, pack is expected, -len(pack.script.pattern)
 
     return max(rivals, key=evidence) if len(rivals) > 1 else rivals[0]
 

@@ -30,13 +30,14 @@ def is_wanted(mention: Mention, parsed: Parse, followed_up: bool) -> bool:
         return False
     if parsed.roles & _CLOSING and not clause.question:
         return roles <= OWN | {"digits", "refinement", "filler"} and not parsed.roles & {"bye", "decline"}
-    if parsed.roles & {"later", "chat"} and not mention.liked and not _is_whole(mention):
-        return False  # some words of a title, in the middle of a story
+    in_a_story = any(token.role in ("later", "chat") and token not in mention.full for token in parsed.tokens)
+    if in_a_story and not mention.liked and not _is_whole(mention):
+        return False  # some words of a title, by chance
     if "browse" in roles or (mention.named and len(mention.core) > 1):
         return True
     if mention.liked and parsed.roles & {"ask", "browse", *CUES}:
         return True  # "She loves Pokémon. Do you have anything?"
-    if role_at(mention.before, 1) == "verb" and "new" in roles:
+    if role_at(mention.before, 1) == "loose" and "new" in roles:
         return False  # "adopted a new puppy"
     if mention.owned or any(token.role == "chat" and token not in mention.full for token in mention.before):
         return False
@@ -63,7 +64,7 @@ def needs_subject(clause: Clause, parsed: Parse) -> bool:
         return _points_back(clause)
     if not clause.requests or ("chat" in roles and _is_about_life(clause)):
         return False
-    if "verb" in roles and not roles & (STRONG_CUES | FILTERS) and not _has_noun(clause):
+    if "loose" in roles and not roles & (STRONG_CUES | FILTERS) and not _has_noun(clause):
         return False
     if clause.question or "ask" in roles:
         return True
@@ -77,12 +78,12 @@ def _is_terse_request(clause: Clause, parsed: Parse) -> bool:
         return False
     if not roles & (STRONG_CUES | FILTERS | {"new", "cheap"}):
         return roles <= {"more", "again", "filler", "pause", "generic", "and"} and len(parsed.clauses) == 1
-    says_more, definite = roles & {"quality", "verb", "chat"}, roles & {"pointer", "article"}
+    says_more, definite = roles & {"quality", "loose", "chat"}, roles & {"pointer", "article"}
     if parsed.roles & _CLOSING:
         return _has_noun(clause) and not (says_more or definite or "filler" in roles)
     if definite and not roles & (STRONG_CUES | FILTERS):
         return not says_more and "filler" not in roles
-    return says_more <= {"verb"} or (_has_noun(clause) and not definite)
+    return says_more <= {"loose"} or (_has_noun(clause) and not definite)
 
 
 def _is_whole(mention: Mention) -> bool:
@@ -115,11 +116,12 @@ def _points_back(clause: Clause) -> bool:
     """ "I'll take it", "do you have 7?", "which would you recommend?" """
     if "which" in clause.roles and clause.roles & {"browse", "ask"}:
         return True
-    if clause.roles & {"chat", "later", "verb"}:
+    if clause.roles & {"chat", "later", "loose"}:
         return False
     if clause.tokens[-1].role == "filler" and not is_unspaced(clause.tokens[-1].text):
         return False  # "do you get that a lot?"
-    roles = [token.role for token in clause.tokens if token.role not in ("filler", "article", "generic")]
+    telling = [token for token in clause.tokens if token.role not in ("filler", "article", "generic")]
+    roles = ["pointer" if token.role == "query" and "pointer" in token.inner else token.role for token in telling]
     pairs = [{*pair} for pair in pairwise(roles)]
     return {"ask", "pointer"} in pairs or {"ask", "digits"} in pairs or roles == ["and", "digits"]
 

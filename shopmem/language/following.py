@@ -1,5 +1,6 @@
 """What a follow-up means, given the search before it and the cards that it showed."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -15,11 +16,13 @@ CENT = Decimal("0.01")
 def continued(reading: Reading, earlier: Query, shown: Sequence[Product], now: float) -> Query:
     """The earlier search with this message's changes. A budget, size or colour holds until replaced."""
     asked = reading.query
-    numbers = [word for word in earlier.refinements if word.isdigit()]
+    numbers = [word for word in earlier.refinements if word.isdecimal() and len(word) < 5]
     if reading.step == "more" and not numbers and asked.max_price is None and asked.min_price is None:
         return replace(earlier, offset=earlier.offset + len(shown))
-    if reading.step == "next" and numbers:
-        return Query(earlier.words, (str(int(numbers[0]) + 1),))
+    if reading.step == "next":
+        in_title = re.findall(r"\d{1,4}$", shown[0].title) if len(shown) == 1 else []
+        if volumes := numbers or in_title:
+            return Query(earlier.words, (str(int(volumes[0]) + 1),))
     if reading.position == -1 and not shown:  # with no list to count in, "the last one" is the latest
         return Query(earlier.words, sort="newest")
     query = replace(asked, words=earlier.words, in_stock=asked.in_stock or earlier.in_stock)

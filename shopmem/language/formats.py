@@ -1,5 +1,6 @@
 """Prices, lists and lengths of time as a language writes them. Babel loads when a reply first needs it."""
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
@@ -10,11 +11,19 @@ from shopmem.times import DAY, HOUR, MINUTE
 
 @lru_cache(maxsize=1024)
 def money(amount: Decimal, currency: str | None, pack: Pack) -> str:
+    """Never rounded, and a whole amount has no decimals, as one would say it."""
+    from babel import Locale
     from babel.numbers import format_currency, format_decimal
 
+    locale = Locale.parse(_locale(pack))
     if not currency:
-        return format_decimal(amount, locale=_locale(pack))
-    return format_currency(amount, currency, locale=_locale(pack), decimal_quantization=amount % 1 == 0)
+        return format_decimal(amount, locale=locale, decimal_quantization=False)
+    pattern = locale.currency_formats["standard"].pattern
+    pattern = pattern if amount % 1 else pattern.replace(".00", "")
+    text = format_currency(
+        amount, currency, pattern, locale, currency_digits=False, decimal_quantization=False
+    )
+    return re.sub(r"(?<=[A-Z])(?=\d)", "\N{NO-BREAK SPACE}", text)  # "THB 95"
 
 
 def sentences(*parts: str) -> str:

@@ -6,7 +6,7 @@ from shopmem.language.tokens import Knows, Token
 
 def translate(tokens: list[Token], spoken: Pack, shop: Pack, knows: Knows) -> None:
     """So "peluche" and "plushie" find a Plush. A word that the catalog holds is left as it is."""
-    sources = dict.fromkeys((spoken, shop, packs()["en"]))
+    sources = dict.fromkeys((spoken, packs()["en"], shop))
     for token in tokens:
         table = "colour" if token.role == "colour" else "kind" if token.role == "word" and token.value else ""
         if not table or knows(token.text):

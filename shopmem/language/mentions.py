@@ -92,7 +92,7 @@ def find_mentions(clauses: list[Clause], knows: Knows, language: str) -> list[Me
             if not (mention := _mention(clause, first, last, knows)) or mention.lead == "not":
                 continue
             if _is_stray(mention, language):
-                mention.core[0].role = "verb"
+                mention.core[0].role = "loose"
                 clause.roles = {token.role for token in clause.tokens}
             else:
                 mentions.append(mention)
@@ -132,12 +132,15 @@ def _mention(clause: Clause, first: int, last: int, knows: Knows) -> Mention | N
     tokens = clause.tokens
     run, before, after = tokens[first:last][:LONGEST_RUN], tokens[:first][::-1], tokens[last:]
     core = [token for token in run if token.role in _CORE]
-    if not core and "ask" in clause.roles and not clause.roles & (CUES | SERVICE):
+    if core and _first_role(before, _SILENT) == "ask":
+        # An everyday word that qualifies what is asked for makes it another thing: a "sleeping bag" is no bag.
+        core = [token for n, token in enumerate(run) if token in core or _qualifies(run, n)]
+    elif not core and "ask" in clause.roles and not clause.roles & (CUES | SERVICE):
         # Everyday words are all that was asked for: "do you have rain gear", "any lighting?"
         core = [
             token
             for token in run
-            if token.role == "verb" or (token.role in ("chat", "optional") and knows(token.text))
+            if token.role == "loose" or (token.role in ("chat", "optional") and knows(token.text))
         ]
         core = core if _first_role(before, _SILENT) == "ask" or role_at(after, 0) == "ask" else []
     if all(token.role == "digits" and len(token.text) < 4 for token in core):
@@ -146,9 +149,17 @@ def _mention(clause: Clause, first: int, last: int, knows: Knows) -> Mention | N
     full = [
         token
         for token in run
-        if token in core or token.role == "optional" or (token.role in SOFT and knows(token.text))
+        if token in core
+        or token.role == "optional"
+        or (token.role == "loose" and core[0].start < token.start and not is_unspaced(token.text))
+        or (token.role in SOFT and knows(token.text))
     ]
     return Mention(clause, run, core, full, before, after, known)
+
+
+def _qualifies(run: list[Token], n: int) -> bool:
+    is_everyday = run[n].role == "chat" and run[n].value != "likes"
+    return is_everyday and (role_at(run, n + 1) in OWN or role_at(run, n - 1) == "link")
 
 
 def _is_stray(mention: Mention, language: str) -> bool:
@@ -159,6 +170,8 @@ def _is_stray(mention: Mention, language: str) -> bool:
     nearest = _first_role(before, ("article",))
     if role_at(after, 0) == "article" and role_at(before, 0) != "article" and not mention.known:
         return role_at(after, 1) in OWN or is_common(word.text, language)  # "to snag a helmet"
+    if not before and role_at(after, 0) == "ask" and any(token.role in OWN for token in after):
+        return not mention.known  # "anybody got helmets"
     if nearest in (*_JOINS, "for", "generic", "pointer", "ask") or not mention.clause.roles & CUES:
         return False
     # "Has anything new hit the shelves?" already has its noun. "Anything new on Naruto?" goes on to name it.

@@ -5,10 +5,9 @@ from typing import NamedTuple
 from shopmem.catalog.index import Index
 from shopmem.language.roles import GRAMMAR, MARKERS, OWN, REMARKS, SERVICE, SOFT, STRONG_CUES, WEAK_CUES
 from shopmem.language.tokens import Token, role_at
-from shopmem.text import is_unspaced
 
 _NAMEABLE = SOFT | SERVICE | {*REMARKS, "colour", "browse"}
-_NEVER_AN_EDGE = GRAMMAR | MARKERS | {"ask", "digits", "price", "stock"}
+_NEVER_AN_EDGE = (GRAMMAR | MARKERS | {"ask", "digits", "price", "stock"}) - {"filler", "generic"}
 _REQUESTS = STRONG_CUES | {"ask"}
 
 
@@ -83,7 +82,5 @@ def _claim(tokens: list[Token], whole: bool) -> None:
             token.role, token.value = "name", token.value if token.role == "word" and token.value else "whole"
         elif own[0] <= n <= own[-1]:
             token.role = "name"
-        elif token.role not in _NEVER_AN_EDGE or (
-            token.role in ("filler", "generic") and is_unspaced(token.text)
-        ):
+        elif token.role not in _NEVER_AN_EDGE:
             token.role = "optional"

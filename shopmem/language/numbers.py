@@ -31,11 +31,15 @@ def take_filters(text: str, tokens: list[Token]) -> Filters:
         ):
             if not _take_label(tokens, n, filters):
                 _take_price(text, tokens, n, filters)
+        elif token.text == "x" and role_at(tokens, n - 1) == role_at(tokens, n + 1) == "digits":
+            token.role = "optional"  # "60 x 32"
         elif token.role == "ordinal":
             _take_ordinal(tokens, n, filters)
         elif token.role == "colour" or (token.role == "fit" and _is_size(tokens, n)):
             filters.refinements.append(token.value if token.role == "fit" else token.text)
             token.role = "refinement"
+            for label in tokens[max(n - 1, 0) : n + 2]:
+                label.role = "filler" if label.role == "size" else label.role
     for token in tokens:
         if token.role in ("number", "times", "fit"):
             token.role = "quality"

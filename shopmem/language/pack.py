@@ -40,7 +40,7 @@ class Pack:
 
     def names_for(self, role: str, value: str) -> list[str]:
         """The words for a colour or a kind of product, the usual one first."""
-        return list(_phrases(fold(self.tables[role].get(value, ""))))
+        return list(expand(fold(self.tables[role].get(value, ""))))
 
     def entries(self) -> Iterator[tuple[Sense, str]]:
         """Each sense with its comma-separated phrases, as a folded message would hold them."""
@@ -62,7 +62,7 @@ class Pack:
             return pack_for(base).senses
         senses: dict[str, Sense] = {}
         for sense, text in self.entries():
-            for phrase in _phrases(text):
+            for phrase in expand(text):
                 senses.setdefault(phrase, sense)
         return senses
 
@@ -80,7 +80,7 @@ class Pack:
     def vocabulary(self) -> frozenset[str]:
         """The single words of all its phrases, by which the language is recognised."""
         words = set(_WORD_WITH_CHOICES.findall(" ".join(text for _, text in self.entries())))
-        return frozenset(_phrases(",".join(words)))
+        return frozenset(expand(",".join(words)))
 
     @cached_property
     def single_words(self) -> dict[str, list[str]]:
@@ -131,13 +131,13 @@ def _by_locale() -> dict[str, Pack]:
     }
 
 
-def _phrases(text: str) -> Iterator[str]:
+def expand(text: str) -> Iterator[str]:
     """Commas and lines separate entries, and "(do|did) you (have|)" stands for four phrases."""
     for entry in re.split("[,\n]", text):
         parts = _CHOICE.split(entry)
         for chosen in product(*(part.split("|") if n % 2 else (part,) for n, part in enumerate(parts))):
             phrase = " ".join("".join(chosen).split())
             if "(" in phrase and len(parts) > 1:  # a choice within a choice
-                yield from _phrases(phrase)
+                yield from expand(phrase)
             elif phrase:
                 yield phrase

@@ -8,7 +8,7 @@ STRONG_CUES = frozenset({*QUESTIONS, "newest", "cheapest", "cheaper", "dearest",
 WEAK_CUES = frozenset({"new", "cheap", "more", "again"})
 LIMITS = frozenset({"below", "above", "or_less", "or_more", "between"})
 MARKERS = LIMITS | {"currency", "volume", "size", "nth"}  # they give a number its meaning
-EVERYDAY = frozenset({"chat", "quality", "recipient", "later"})
+EVERYDAY = frozenset({"chat", "quality", "recipient", "later", "loose"})
 GRAMMAR = frozenset(
     {"filler", "article", "link", "about", "for", "and", "not", "pause", "self", "introduce", "dismiss"}
     | {"pointer", "generic", "which", "query", "nothing"}
@@ -23,6 +23,6 @@ VALUED = ("topic", "ordinal", "number", "times", "colour", "fit", "kind")
 
 # The rest are given while a message is read.
 OWN = frozenset({"word", "name"})  # no pack explains it, or the catalog claims it
-SOFT = EVERYDAY | {"optional", "verb"}  # part of a product's name only if the catalog says so
+SOFT = EVERYDAY | {"optional"}  # part of a product's name only if the catalog says so
 FILTERS = frozenset({"limit", "refinement", "position"})
 CUES = STRONG_CUES | WEAK_CUES | FILTERS

@@ -4,12 +4,13 @@ from dataclasses import replace
 from typing import cast
 
 from shopmem.catalog.index import Index
+from shopmem.language.clauses import Clause
 from shopmem.language.evidence import is_wanted, needs_subject, service_roles
 from shopmem.language.mentions import Mention
 from shopmem.language.pack import find_pack, pack_for
 from shopmem.language.parsing import Parse, parse
 from shopmem.language.reading import Question, Reading, Step
-from shopmem.language.roles import OWN, QUESTIONS, REMARKS
+from shopmem.language.roles import OWN, QUESTIONS, REMARKS, SERVICE
 from shopmem.language.wording import WORDS_AT_MOST, spell, wordings
 from shopmem.records import Intent, Query, Sort
 
@@ -42,7 +43,7 @@ def understand(message: str, index: Index | None, shop_language: str, locale: st
     if service := _service(parsed, blank):
         return service
     if requests:
-        return _follow_up(parsed, set[str]().union(*(clause.roles for clause in requests)), blank)
+        return _follow_up(parsed, requests, blank)
     return _remainder(parsed, mention, blank)
 
 
@@ -62,8 +63,10 @@ def _names_only(parsed: Parse, held: list[str], blank: Reading) -> Reading:
 
 def _search(parsed: Parse, mention: Mention, blank: Reading) -> Reading:
     words, *fallbacks = wordings(parsed.text, mention, parsed.mentions[1:])
+    # In "do you have gloves, and how much is delivery?", the price asked for is not that of the gloves.
+    clauses = [each for each in parsed.clauses if each is mention.clause or not each.roles & SERVICE]
     return replace(
-        _refined(parsed, parsed.roles, blank, words),
+        _refined(parsed, clauses, blank, words),
         intent="follow_up" if mention.narrows else "search",
         fallbacks=tuple(fallbacks),
         pointed=mention.pointed,
@@ -87,21 +90,21 @@ def _topics(parsed: Parse) -> tuple[str, ...]:
     return tuple(dict.fromkeys(token.value for token in parsed.tokens if token.role == "topic"))
 
 
-def _follow_up(parsed: Parse, roles: set[str], blank: Reading) -> Reading:
-    reading = replace(_refined(parsed, roles, blank), intent="follow_up")
+def _follow_up(parsed: Parse, requests: list[Clause], blank: Reading) -> Reading:
+    reading = replace(_refined(parsed, requests, blank), intent="follow_up")
     query = reading.query
-    number = next((token.text for token in parsed.tokens if token.role == "digits"), "")
-    if "digits" in roles and 0 < len(number) < 4 and not query.refinements and not reading.step:
+    number = next((token.text for each in requests for token in each.tokens if token.role == "digits"), "")
+    if 0 < len(number) < 4 and not query.refinements and not reading.step:
         return replace(reading, query=replace(query, refinements=(number,)))  # "do you have 7?"
-    variant = any(not word.isdigit() for word in query.refinements) or "options" in roles
+    variant = any(not word.isdigit() for word in query.refinements) or reading.question == "options"
     if reading.position is not None or (variant and query.sort == "relevance" and not reading.step):
         return replace(reading, intent="reference")
     return reading
 
 
-def _refined(parsed: Parse, roles: set[str], blank: Reading, words: str = "") -> Reading:
+def _refined(parsed: Parse, clauses: list[Clause], blank: Reading, words: str = "") -> Reading:
     """What the message says about a product, apart from which product it is."""
-    filters = parsed.filters
+    filters, roles = parsed.filters, {role for clause in clauses for role in clause.roles}
     question = next((role for role in QUESTIONS if role in roles), None)
     # "Which are in stock?" filters. "Is it in stock?" must be able to answer no.
     in_stock = question == "stock" and "which" in roles
@@ -133,4 +136,6 @@ def _remainder(parsed: Parse, mention: Mention | None, blank: Reading) -> Readin
         words = spell(parsed.text, mention.run)
         if len(words.split()) <= BARE_WORDS:  # perhaps a product, misspelt or not sold here
             return replace(blank, query=Query(words, tuple(parsed.filters.refinements[:4])))
+    if roles <= {"filler", "about", "pause", "quality"} and "?" not in parsed.text:
+        return replace(blank, remark="okay")  # "yes", "nice", "👍"
     return replace(blank, remark="small_talk" if "chat" in roles else None)

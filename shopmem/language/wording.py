@@ -5,6 +5,7 @@ from itertools import takewhile
 from shopmem.language.mentions import Mention
 from shopmem.language.roles import SERVICE
 from shopmem.language.tokens import Token
+from shopmem.text.lexicon import CLAUSE_OPENERS, UNITS
 
 WORDS_AT_MOST = 12
 
@@ -13,8 +14,13 @@ def wordings(text: str, mention: Mention, others: list[Mention]) -> list[str]:
     """None leaves out a word that may change the product: "Naruto figure" never becomes "figure"."""
     others = [other for other in others if other.known and not other.clause.roles & SERVICE]
     beside = [other for other in others if _describes(other, mention)]
+    fullest = mention.full + [token for other in beside for token in other.full]
+    # Search reads "with" and "for" as the end of what the thing is: a "drill with light" is no light.
+    first, last = min(token.start for token in fullest), max(token.start for token in fullest)
+    openers = [t for t in mention.clause.tokens if t.text in CLAUSE_OPENERS and first < t.start < last]
     tries = [
-        mention.full + [token for other in beside for token in other.full] if mention.known else mention.run,
+        [*dict.fromkeys(fullest + openers)] if mention.known else mention.run,
+        fullest,
         mention.full,
         mention.core,
         _without_counts(mention.core),
@@ -50,4 +56,5 @@ def _describes(other: Mention, mention: Mention) -> bool:
 
 def _without_counts(tokens: list[Token]) -> list[Token]:
     """Without a quantity before the product, or a number too long to be part of its name."""
-    return [token for n, token in enumerate(tokens) if token.role != "digits" or (n and len(token.text) < 5)]
+    is_count = len(tokens) > 1 and tokens[0].role == "digits" and tokens[1].text not in UNITS
+    return [token for token in tokens[is_count:] if token.role != "digits" or len(token.text) < 5]

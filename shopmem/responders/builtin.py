@@ -1,21 +1,27 @@
 """The responder that needs no model. It says only what the catalog, the policies and the config say."""
 
+from weakref import WeakKeyDictionary
+
 from shopmem.catalog.index import Index
 from shopmem.config import StoreConfig
-from shopmem.language.formats import duration, sentences
+from shopmem.language.formats import duration, listing, sentences
 from shopmem.language.pack import Pack, pack_for
+from shopmem.language.understand import understand
 from shopmem.lookup import Lookup
 from shopmem.records import Link
 from shopmem.responders.brief import Brief, Reply
 from shopmem.responders.builtin_products import describe
+from shopmem.text import fold
 
 SUGGESTIONS = 3
+CATEGORIES = 8  # considered for suggestions
 LONGEST_CATEGORY = 30
 
 
 class Builtin:
     def __init__(self, store: StoreConfig) -> None:
         self._store = store
+        self._offerable: WeakKeyDictionary[Index, dict[Pack, list[str]]] = WeakKeyDictionary()
 
     def reply(self, brief: Brief) -> Reply:
         if brief.lookup.waiting:
@@ -30,15 +36,20 @@ class Builtin:
     def welcome(self, index: Index | None, locale: str | None) -> Reply:
         pack = pack_for(locale, self._store.language)
         greeting = self._store.greeting or pack.say("welcome", shop=self._store.name)
-        return Reply(greeting, "builtin", _categories(index, pack))
+        return Reply(greeting, "builtin", _offers(self._categories(index, pack), pack))
 
     def _text(self, brief: Brief, pack: Pack) -> str:
         reading = brief.reading
         if brief.lookup.results:
             return sentences(describe(brief, pack), _policy_text(brief))
         match reading.intent:
-            case "follow_up" | "reference":
-                return pack.say("which" if reading.question or reading.intent == "reference" else "browse")
+            case "follow_up" | "reference" if reading.question or reading.intent == "reference":
+                return pack.say("which")
+            case "follow_up" | "browse":
+                names = self._categories(brief.lookup.index, pack, brief.recall.session.subject)
+                return pack.say(
+                    "browse_categories" if names[1:] else "browse", categories=listing(names, pack)
+                )
             case "policy":
                 return _policy_text(brief) or pack.say("no_policy")
             case "order" | "person":
@@ -66,8 +77,23 @@ class Builtin:
         # After a greeting, even a category that everyone is offered could look like remembering.
         offers_categories = reading.intent in ("browse", "follow_up", "reference") or reading.remark == "help"
         if offers_categories or brief.lookup.outcome == "miss":
-            return _categories(brief.lookup.index, pack, brief.recall.session.subject)
+            return _offers(self._categories(brief.lookup.index, pack, brief.recall.session.subject), pack)
         return (pack.tables["suggestions"]["browse"],)
+
+    def _categories(self, index: Index | None, pack: Pack, subject: str | None = None) -> list[str]:
+        """The largest that a tap would find, leaving out any that would echo the remembered subject."""
+        if not index:
+            return []
+        known = self._offerable.setdefault(index, {})
+        if pack not in known:
+            names = [name for name in index.categories()[:CATEGORIES] if len(name) <= LONGEST_CATEGORY]
+            readings = (
+                understand(text, index, self._store.language, pack.code) for text in _offers(names, pack)
+            )
+            known[pack] = [
+                name for name, read in zip(names, readings, strict=True) if read.intent == "search"
+            ]
+        return [name for name in known[pack] if not (subject and _overlap(name, subject))][:SUGGESTIONS]
 
     def _links(self, brief: Brief, pack: Pack) -> tuple[Link, ...]:
         store, intent = self._store, brief.reading.intent
@@ -92,7 +118,7 @@ def _next_steps(lookup: Lookup) -> list[str]:
     query = results.query
     priced = any(variant.price is not None for variant in lookup.cards[0].variants)
     steps = {
-        "newest": results.dated and query.sort != "newest",
+        "newest": len({card.created for card in lookup.cards}) > 1 and query.sort != "newest",
         "cheapest": priced and query.sort != "cheapest",
         "more": results.total > query.offset + len(lookup.cards) and not lookup.exhausted,
         "stock": not query.in_stock and {card.in_stock for card in lookup.cards} >= {True, False},
@@ -100,13 +126,9 @@ def _next_steps(lookup: Lookup) -> list[str]:
     return [key for key, useful in steps.items() if useful]
 
 
-def _categories(index: Index | None, pack: Pack, subject: str | None = None) -> tuple[str, ...]:
-    """The largest categories, leaving out any that would echo the remembered subject."""
-    names = [name for name in (index.categories()[:20] if index else ()) if len(name) <= LONGEST_CATEGORY]
-    if subject:
-        names = [name for name in names if not _overlap(name.casefold(), subject.casefold())]
-    return tuple(pack.tables["suggestions"]["category"].format(category=name) for name in names[:SUGGESTIONS])
+def _offers(categories: list[str], pack: Pack) -> tuple[str, ...]:
+    return tuple(pack.tables["suggestions"]["category"].format(category=name) for name in categories)
 
 
 def _overlap(one: str, other: str) -> bool:
-    return one in other or other in one
+    return fold(one) in fold(other) or fold(other) in fold(one)

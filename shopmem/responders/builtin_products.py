@@ -39,7 +39,7 @@ def describe(brief: Brief, pack: Pack) -> str:
     if answer := first.answer(reading.question):
         return answer
     if reading.intent == "reference":
-        return sentences(first.price(), first.stock() if first.in_stock is not None else "")
+        return sentences(first.price(), pack.say("and_in_stock") if first.in_stock else first.warning())
     if len(lookup.cards) > 1:
         return _overview(results, pack)
     return sentences(first.say("found_one"), first.warning())
@@ -56,15 +56,13 @@ def _nothing_fits(first: "Facts", reading: Reading, results: Results, pack: Pack
 
 def _overview(results: Results, pack: Pack) -> str:
     query = results.query
-    if query.in_stock:
+    if query.in_stock and all(product.in_stock for product in results.products):
         key = "found_in_stock"
     elif query.max_price is not None or query.min_price is not None:
         key = "found_in_budget"
     else:
         key = "found_many" if results.total > len(results.products) else "found"
-    return pack.say(
-        key, subject=results.subject or query.words, count=money(Decimal(results.total), None, pack)
-    )
+    return pack.say(key, subject=results.subject or query.words, count=results.total)
 
 
 class Facts:
@@ -124,7 +122,7 @@ class Facts:
         return self.say("options", options="; ".join(lists))
 
     def missing_variant(self) -> str:
-        wanted = " ".join(word.upper() if len(word) < 3 else word for word in self._refinements)
+        wanted = " ".join(word.upper() if not word.strip("xsml") else word for word in self._refinements)
         return self.say("no_variant", options=wanted)
 
     def details(self) -> str:
