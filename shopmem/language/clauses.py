@@ -87,7 +87,7 @@ def _hide_personal(tokens: list[Token], question: bool) -> None:
     for n, token in enumerate(tokens):
         hidden: list[Token] = []
         if token.role == "introduce":
-            if role_at(tokens, n + 1) in _PRODUCT and not _names_a_product(tokens, n):
+            if role_at(tokens, n + 1) in _PRODUCT | {"link", "about"} and not _names_a_product(tokens, n):
                 hidden = list(takewhile(lambda each: each.role in _DETAIL, tokens[n + 1 :]))
             token.role = "self"
         elif token.role == "dismiss":

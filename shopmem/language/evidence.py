@@ -26,8 +26,12 @@ def is_wanted(mention: Mention, parsed: Parse, followed_up: bool) -> bool:
     if clause.requests or (followed_up and (mention.named or roles <= _BARE)):
         return True
     # What is left is a product with no request. A shopper may type just that, or be telling of it.
-    if roles & SERVICE or "later" in roles:
-        return False
+    if (
+        roles & SERVICE
+        or "later" in roles
+        or ("greeting" in parsed.roles and clause.tokens[0].role == "link")
+    ):
+        return False  # the last is "hello from Chiang Mai"
     if parsed.roles & _CLOSING and not clause.question:
         return roles <= OWN | {"digits", "refinement", "filler"} and not parsed.roles & {"bye", "decline"}
     in_a_story = any(token.role in ("later", "chat") and token not in mention.full for token in parsed.tokens)
@@ -121,7 +125,9 @@ def _points_back(clause: Clause) -> bool:
     if clause.tokens[-1].role == "filler" and not is_unspaced(clause.tokens[-1].text):
         return False  # "do you get that a lot?"
     telling = [token for token in clause.tokens if token.role not in ("filler", "article", "generic")]
-    roles = ["pointer" if token.role == "query" and "pointer" in token.inner else token.role for token in telling]
+    roles = [
+        "pointer" if token.role == "query" and "pointer" in token.inner else token.role for token in telling
+    ]
     pairs = [{*pair} for pair in pairwise(roles)]
     return {"ask", "pointer"} in pairs or {"ask", "digits"} in pairs or roles == ["and", "digits"]
 

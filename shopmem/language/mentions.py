@@ -133,7 +133,7 @@ def _mention(clause: Clause, first: int, last: int, knows: Knows) -> Mention | N
     run, before, after = tokens[first:last][:LONGEST_RUN], tokens[:first][::-1], tokens[last:]
     core = [token for token in run if token.role in _CORE]
     if core and _first_role(before, _SILENT) == "ask":
-        # An everyday word that qualifies what is asked for makes it another thing: a "sleeping bag" is no bag.
+        # An everyday word may make what is asked for another thing: a "sleeping bag" is no bag.
         core = [token for n, token in enumerate(run) if token in core or _qualifies(run, n)]
     elif not core and "ask" in clause.roles and not clause.roles & (CUES | SERVICE):
         # Everyday words are all that was asked for: "do you have rain gear", "any lighting?"

@@ -134,7 +134,7 @@ def _unspaced_phrase(text: str, start: int, cuts: set[int], pack: Pack, depth: i
         stretched = stop  # "ดีจ้าาา"
         while stretched < len(text) and text[stretched] in (text[stop - 1], "ー"):
             stretched += 1
-        if stop in cuts and stretched == stop or not is_unspaced(text[stretched : stretched + 1]):
+        if (stop in cuts and stretched == stop) or not is_unspaced(text[stretched : stretched + 1]):
             return stretched, sense
         for edge in dict.fromkeys((stop, stretched)):
             following = _unspaced_phrase(text, edge, cuts, pack, depth - 1) if depth else None

@@ -31,8 +31,9 @@ def understand(message: str, index: Index | None, shop_language: str, locale: st
     expected = pack_for(locale, shop_language)
     parsed = parse(message, index, expected, pack_for(shop_language))
     if not parsed.pack or _is_unreadable(parsed):
-        in_shops_language = index and not find_pack(shop_language)
-        held = [word for word in parsed.words if in_shops_language and len(word) > 2 and index.knows(word)]
+        # A shop whose own language has no pack is most likely being spoken to in that language.
+        longer = [word for word in parsed.words if len(word) > 2]
+        held = list(filter(index.knows, longer)) if index and not find_pack(shop_language) else []
         return _names_only(parsed, held, Reading(expected.code, "other"))
 
     blank = Reading(parsed.pack.code, "other")
@@ -56,7 +57,7 @@ def _is_unreadable(parsed: Parse) -> bool:
 def _names_only(parsed: Parse, held: list[str], blank: Reading) -> Reading:
     """Without a pack, only the catalog's own words can be told from the rest."""
     names = [parsed.text[name.start : name.end] for name in parsed.names if name.whole][:1]
-    tries = [parsed.words * bool(parsed.pack) + names, held + names, names]
+    tries = [parsed.words + names if parsed.pack else [], held + names, names]
     words, *fallbacks = [*dict.fromkeys(" ".join(each[:WORDS_AT_MOST]) for each in tries if each)] or [""]
     return replace(blank, query=Query(words), fallbacks=tuple(fallbacks))
 
@@ -108,7 +109,7 @@ def _refined(parsed: Parse, clauses: list[Clause], blank: Reading, words: str = 
     question = next((role for role in QUESTIONS if role in roles), None)
     # "Which are in stock?" filters. "Is it in stock?" must be able to answer no.
     in_stock = question == "stock" and "which" in roles
-    sort = next((sort for role, sort in _SORTS.items() if role in roles), "relevance")
+    sort: Sort = next((sort for role, sort in _SORTS.items() if role in roles), "relevance")
     step = next((step for role, step in _STEPS.items() if role in roles), None)
     if step == "more" and (sort != "relevance" or filters.refinements or question not in (None, "stock")):
         step = None

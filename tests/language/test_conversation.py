@@ -27,7 +27,10 @@ def test_natural_wording_finds_the_product(shopper, message, title):
     assert (shopper.say(message).outcome, shopper.titles[0]) == ("matched", title)
 
 
-@pytest.mark.parametrize("message", ["a naruto figure", "anything new for naruto?", "ナルトの新刊ある？"])
+@pytest.mark.parametrize(
+    "message",
+    ["a naruto figure", "do you have sleeping bags", "anything new for naruto?", "ナルトの新刊ある？"],
+)
 def test_a_product_that_is_not_sold_neither_matches_nor_uses_the_subject(shopper, message):
     shopper.say("Frieren")
     turn = shopper.say(message)

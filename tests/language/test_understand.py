@@ -26,6 +26,8 @@ def test_the_subject_is_wanted_exactly_when_a_message_needs_one(read, language):
     [
         ("Good morning", "greeting"),
         ("heyyy", "greeting"),
+        ("hello from Chiang Mai!", "greeting"),
+        ("I live in Chiang Mai", "other"),
         ("what's your name?", "greeting"),
         ("Thank you!", "thanks"),
         ("thanks, my parcel came", "thanks"),
