@@ -21,10 +21,12 @@ def configure_logs(level: int = logging.INFO) -> None:
     renderer: Processor = structlog.processors.JSONRenderer()
     if sys.stderr.isatty():
         renderer = structlog.dev.ConsoleRenderer(timestamp_key="time")
+    # Through `logging`, which drops a line that it cannot write: a full disk must not fail what reports it.
+    logging.getLogger("shopmem").setLevel(level)
     structlog.configure(
-        processors=[*chain, renderer],
-        wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        processors=[*chain, structlog.stdlib.ProcessorFormatter.wrap_for_formatter],
+        logger_factory=lambda: logging.getLogger("shopmem"),
+        wrapper_class=structlog.stdlib.BoundLogger,
     )
     handler = logging.StreamHandler()
     handler.setFormatter(structlog.stdlib.ProcessorFormatter(renderer, foreign_pre_chain=chain))

@@ -22,7 +22,7 @@ from tests.support.owner import scrape
 from tests.support.served import Spawned
 from tests.support.shop import make_config, write_config
 
-LARGEST_FILE, NO_LIMIT = 20_000, resource.RLIM_INFINITY
+LARGEST_FILE, NO_LIMIT = 1, resource.RLIM_INFINITY
 
 
 @pytest.mark.anyio

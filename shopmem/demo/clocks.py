@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from starlette.responses import Response
 from starlette.routing import Route
 
+from shopmem import retention
 from shopmem.app import App
 from shopmem.times import DAY, SkippableTime
 from shopmem.web.guards import Call, Guarded
@@ -45,6 +46,7 @@ def routes(app: App, now: SkippableTime) -> list[Route]:
     async def skip(call: Call) -> Response:
         now.skip((await call.body(Skip)).seconds)
         await app.reconcile()
+        await retention.scrub(app.storage, app.now())
         return Response(status_code=204)
 
     return [
