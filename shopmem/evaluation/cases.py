@@ -26,7 +26,7 @@ def _listed(value: object) -> object:
 
 
 def _length(value: Any) -> object:
-    return value if value == "transcript" else parse_duration(value)
+    return "transcript" if str(value).strip().lower() == "transcript" else parse_duration(value)
 
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
@@ -94,7 +94,7 @@ def _case(path: Path, number: int, line: str) -> Case:
     except ValidationError as error:
         problem = _first_problem(error)
     except (ValueError, RecursionError) as error:
-        problem = f"not JSON ({error}); write each case as one JSON object on its own line"
+        problem = f"not JSON ({str(error).replace('line 1 ', '')}); write each case as one JSON object on its own line"
     raise ShopmemError(f"{path}, line {number}: {problem}.")
 
 

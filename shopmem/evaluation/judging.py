@@ -1,5 +1,6 @@
 """Compares one turn with what its case expects."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -42,4 +43,9 @@ def judge(
 
 
 def _holds(text: str | None, strings: Sequence[str]) -> bool:
-    return any(string.casefold() in (text or "").casefold() for string in strings)
+    return any(_plain(string) in _plain(text or "") for string in strings)
+
+
+def _plain(text: str) -> str:
+    """The same letters compare equal however an editor composed them, and any space is a space."""
+    return unicodedata.normalize("NFKC", text).casefold()

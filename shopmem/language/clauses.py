@@ -63,6 +63,8 @@ def split(text: str, tokens: list[Token], names: list[Name]) -> list[Clause]:
 
 
 def _ends(gap: str, before: Token, after: Token, seen: set[str]) -> bool:
+    if (before.role, after.role, gap) == ("thanks", "for", " "):
+        return False
     if before.role in _ENDERS or after.role in REMARKS:
         return True
     is_short = after.text[0].isdigit() or (before.role == "name" and len(before.text) < 3)  # "6 ft. ladder"

@@ -23,15 +23,16 @@ def is_wanted(mention: Mention, parsed: Parse, followed_up: bool) -> bool:
         if mention.owned or ("browse" in roles and mention.lead != "ask"):
             return False  # "a gift for Sam"
         return clause.requests or (followed_up and roles <= _BARE)  # "Naruto, anything new?"
-    if clause.requests or (followed_up and (mention.named or roles <= _BARE)):
-        return True
-    # What is left is a product with no request. A shopper may type just that, or be telling of it.
-    if (
-        roles & SERVICE
-        or "later" in roles
-        or ("greeting" in parsed.roles and clause.tokens[0].role == "link")
-    ):
-        return False  # the last is "hello from Chiang Mai"
+    return clause.requests or (followed_up and (mention.named or roles <= _BARE)) or _is_bare(mention, parsed)
+
+
+def _is_bare(mention: Mention, parsed: Parse) -> bool:
+    """With no words of request, a shopper may be typing a product's name, or only telling of one."""
+    clause, roles = mention.clause, mention.clause.roles
+    if roles & SERVICE or "later" in roles:
+        return False
+    if "greeting" in parsed.roles and clause.tokens[0].role == "link":
+        return False  # "hello from Chiang Mai"
     if parsed.roles & _CLOSING and not clause.question:
         return roles <= OWN | {"digits", "refinement", "filler"} and not parsed.roles & {"bye", "decline"}
     in_a_story = any(token.role in ("later", "chat") and token not in mention.full for token in parsed.tokens)
@@ -62,6 +63,8 @@ def needs_subject(clause: Clause, parsed: Parse) -> bool:
     roles = clause.roles
     if roles & SERVICE or any(mention.clause is clause and not mention.owned for mention in parsed.mentions):
         return False
+    if "thanks" in roles and not clause.question:
+        return False  # "thanks for showing me those"
     if "browse" in parsed.roles and not parsed.roles & {"pointer", "others", "which", "position"}:
         return bool(roles & {"new", "newest", "cheaper"}) and "recipient" not in parsed.roles
     if not roles & CUES:
@@ -146,6 +149,8 @@ def _is_about_life(clause: Clause) -> bool:
 def _has_noun(clause: Clause) -> bool:
     """Whether a word stands in for the product: "it", "ones", "anything", "novelties"."""
     return any(
-        token.role in ("pointer", "generic", "newest", "others", "position") or "generic" in token.inner
-        for token in clause.tokens
+        token.role in ("generic", "newest", "others", "position")
+        or "generic" in token.inner
+        or (token.role == "pointer" and role_at(clause.tokens, n + 1) != "chat")  # not "this website"
+        for n, token in enumerate(clause.tokens)
     )

@@ -1,5 +1,6 @@
 """The responder that needs no model. It says only what the catalog, the policies and the config say."""
 
+from itertools import islice
 from weakref import WeakKeyDictionary
 
 from shopmem.catalog.index import Index
@@ -8,7 +9,7 @@ from shopmem.language.formats import duration, listing, sentences
 from shopmem.language.pack import Pack, pack_for
 from shopmem.language.understand import understand
 from shopmem.lookup import Lookup
-from shopmem.records import Link
+from shopmem.records import Link, Query
 from shopmem.responders.brief import Brief, Reply
 from shopmem.responders.builtin_products import describe
 from shopmem.text import fold
@@ -29,14 +30,14 @@ class Builtin:
         return Reply(self._text(brief, pack_for(brief.reading.language)), "builtin", *self.extras(brief))
 
     def extras(self, brief: Brief) -> tuple[tuple[str, ...], tuple[Link, ...]]:
-        """Suggestions and links. They depend on the cards of this turn, never on what is remembered."""
+        """Suggestions and links. They follow from the cards of this turn, and never hint at the subject."""
         pack = pack_for(brief.reading.language)
         return self._suggestions(brief, pack), self._links(brief, pack)
 
     def welcome(self, index: Index | None, locale: str | None) -> Reply:
         pack = pack_for(locale, self._store.language)
         greeting = self._store.greeting or pack.say("welcome", shop=self._store.name)
-        return Reply(greeting, "builtin", _offers(self._categories(index, pack), pack))
+        return Reply(greeting, "builtin", _offers(self._categories(index, pack)[:SUGGESTIONS], pack))
 
     def _text(self, brief: Brief, pack: Pack) -> str:
         reading = brief.reading
@@ -46,7 +47,7 @@ class Builtin:
             case "follow_up" | "reference" if reading.question or reading.intent == "reference":
                 return pack.say("which")
             case "follow_up" | "browse":
-                names = self._categories(brief.lookup.index, pack, brief.recall.session.subject)
+                names = self._unrelated_categories(brief, pack)
                 return pack.say(
                     "browse_categories" if names[1:] else "browse", categories=listing(names, pack)
                 )
@@ -74,14 +75,23 @@ class Builtin:
             return tuple(pack.tables["suggestions"][key] for key in _next_steps(brief.lookup))[:SUGGESTIONS]
         if reading.intent in ("thanks", "policy", "order", "person", "memory"):
             return ()
-        # After a greeting, even a category that everyone is offered could look like remembering.
         offers_categories = reading.intent in ("browse", "follow_up", "reference") or reading.remark == "help"
         if offers_categories or brief.lookup.outcome == "miss":
-            return _offers(self._categories(brief.lookup.index, pack, brief.recall.session.subject), pack)
+            return _offers(self._unrelated_categories(brief, pack), pack)
         return (pack.tables["suggestions"]["browse"],)
 
-    def _categories(self, index: Index | None, pack: Pack, subject: str | None = None) -> list[str]:
-        """The largest that a tap would find, leaving out any that would echo the remembered subject."""
+    def _unrelated_categories(self, brief: Brief, pack: Pack) -> list[str]:
+        """Even a category that everyone is offered would look like remembering, if it is the subject."""
+        index, subject = brief.lookup.index, brief.recall.session.subject
+        names = self._categories(index, pack)
+        if index and subject:
+            names = [
+                *islice((name for name in names if not _echoes(name, subject, index, brief.now)), SUGGESTIONS)
+            ]
+        return names[:SUGGESTIONS]
+
+    def _categories(self, index: Index | None, pack: Pack) -> list[str]:
+        """The largest that a tap would find."""
         if not index:
             return []
         known = self._offerable.setdefault(index, {})
@@ -93,7 +103,7 @@ class Builtin:
             known[pack] = [
                 name for name, read in zip(names, readings, strict=True) if read.intent == "search"
             ]
-        return [name for name in known[pack] if not (subject and _overlap(name, subject))][:SUGGESTIONS]
+        return known[pack]
 
     def _links(self, brief: Brief, pack: Pack) -> tuple[Link, ...]:
         store, intent = self._store, brief.reading.intent
@@ -130,5 +140,11 @@ def _offers(categories: list[str], pack: Pack) -> tuple[str, ...]:
     return tuple(pack.tables["suggestions"]["category"].format(category=name) for name in categories)
 
 
-def _overlap(one: str, other: str) -> bool:
-    return fold(one) in fold(other) or fold(other) in fold(one)
+def _echoes(category: str, subject: str, index: Index, now: float) -> bool:
+    """Whether they share their words, or are much the same products under two names."""
+    if fold(category) in fold(subject) or fold(subject) in fold(category):
+        return True
+    found = index.search(Query(subject), now, 1)
+    if not any(category in product.categories for product in found.products):
+        return False
+    return index.search(Query(category), now, 1).total <= 2 * found.total

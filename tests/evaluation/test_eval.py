@@ -44,6 +44,7 @@ def test_the_example_cases_pass():
         ("top", ["vol. 1"], ["Vol. 2"]),
         ("max_price", 110, 105),
         ("subject", "frieren", None),
+        ("subject", "ｆｒｉｅｒｅｎ", "Blue Lock"),
         ("subject_lacks", ["have"], ["FRIEREN"]),
         ("silent_on", ["Blue Lock"], ["Vol. 2"]),
         ("reply_has", ["Frieren"], ["Blue Lock"]),

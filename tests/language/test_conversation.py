@@ -152,8 +152,9 @@ def test_a_shopper_who_asks_what_is_kept_gets_the_real_clocks(shopper):
 
 
 @pytest.mark.parametrize("message", ["hello", "a gift for my mum", "do you sell kayaks", "help"])
-def test_no_reply_or_suggestion_hints_at_the_subject(shopper, message):
-    shopper.say("plush")
+@pytest.mark.parametrize("search", ["plush", "มีตุ๊กตาไหม"])
+def test_no_reply_or_suggestion_hints_at_the_subject(shopper, search, message):
+    shopper.say(search)
     shopper.clock.skip(2 * DAY)
     turn = shopper.say(message)
     assert "plush" not in " ".join([turn.reply, *turn.suggestions]).lower()
