@@ -94,7 +94,8 @@ def _case(path: Path, number: int, line: str) -> Case:
     except ValidationError as error:
         problem = _first_problem(error)
     except (ValueError, RecursionError) as error:
-        problem = f"not JSON ({str(error).replace('line 1 ', '')}); write each case as one JSON object on its own line"
+        reason = str(error).replace("line 1 ", "")  # its lines are not the file's
+        problem = f"not JSON ({reason}); write each case as one JSON object on its own line"
     raise ShopmemError(f"{path}, line {number}: {problem}.")
 
 

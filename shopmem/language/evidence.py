@@ -88,7 +88,9 @@ def _is_terse_request(clause: Clause, parsed: Parse) -> bool:
     says_more, definite = roles & {"quality", "loose", "chat"}, roles & {"pointer", "article"}
     if parsed.roles & _CLOSING:
         return _has_noun(clause) and not (says_more or definite or "filler" in roles)
-    if definite and not roles & (STRONG_CUES | FILTERS):
+    if not roles & (STRONG_CUES | FILTERS) and (
+        definite or ("chat" in parsed.roles and not _has_noun(clause))
+    ):
         return not says_more and "filler" not in roles
     return says_more <= {"loose"} or (_has_noun(clause) and not definite)
 
