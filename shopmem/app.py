@@ -1,29 +1,25 @@
 """Builds the parts from config. Commands and the server both start here."""
 
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, closing
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
 
 from shopmem import retention
 from shopmem.catalog.live import Catalog
 from shopmem.catalog.policies import Policies
-from shopmem.config import Config, StoreConfig
+from shopmem.config import Config
 from shopmem.errors import ConfigError
 from shopmem.memory.clocks import load_clocks, save_clocks
 from shopmem.memory.sessions import Memory
+from shopmem.model.client import Model
+from shopmem.model.tokens import Tokens
 from shopmem.responders.builtin import Builtin
+from shopmem.responders.claude import Claude
 from shopmem.storage.protocol import Storage
 from shopmem.store import Store
 from shopmem.times import Now
-
-if TYPE_CHECKING:
-    from shopmem.memory.layered.embedder import Loader
-    from shopmem.memory.layered.layers import Layers
-    from shopmem.responders.claude import Claude
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,29 +51,27 @@ class App:
 
 @asynccontextmanager
 async def open_app(config: Config, now: Now = time.time, *, with_model: bool = False) -> AsyncIterator[App]:
-    """`with_model` is for what takes turns: the model needs a key, and its SDK is slow to import."""
+    """`with_model` is for what takes turns, since the model needs a key."""
     async with AsyncExitStack() as stack:
         storage = await _open_storage(config)
         stack.push_async_callback(storage.close)
-        claude_for = _open_model(config, now, stack) if with_model else lambda store, policies: None
-        layers_for = _open_layers(config, now, stack)
-        stores = {}
+        model = _open_model(config, now, stack) if with_model and config.model else None
+        app, tokens = App(config, now, storage, {}), Tokens()
         for name, store in config.stores.items():
             policies = Policies(store.policies, store.language)
             clocks = await load_clocks(storage, name, store.retention, now())
-            memory = Memory(name, clocks, storage, now, layered=store.memory == "layered")
-            claude = claude_for(store, policies)
-            stores[name] = Store(
+            app.stores[name] = Store(
                 config=store,
                 limits=config.limits,
                 catalog=Catalog(store, config.data_dir / "catalogs" / name, storage, now),
                 policies=policies,
-                memory=memory,
+                memory=Memory(name, clocks, storage, now, layered=store.memory == "layered"),
                 builtin=Builtin(store),
-                claude=claude,
-                layers=layers_for(store, memory, claude) if claude and store.memory == "layered" else None,
+                claude=Claude(store, policies, model, tokens) if model else None,
             )
-        yield App(config, now, storage, stores)
+        if model:
+            _add_layers(app, tokens, stack)
+        yield app
 
 
 async def _open_storage(config: Config) -> Storage:
@@ -96,37 +90,24 @@ async def _open_storage(config: Config) -> Storage:
     return SqliteStorage(config.data_dir / "shopmem.db")
 
 
-def _open_model(
-    config: Config, now: Now, stack: AsyncExitStack
-) -> "Callable[[StoreConfig, Policies], Claude | None]":
-    if not config.model:
-        return lambda store, policies: None
-    from shopmem.model.client import Model
-    from shopmem.model.tokens import Tokens
-    from shopmem.responders.claude import Claude
-
-    model, tokens = Model(config.model, now), Tokens()
+def _open_model(config: Config, now: Now, stack: AsyncExitStack) -> Model:
+    assert config.model
+    model = Model(config.model, now)
     stack.push_async_callback(model.close)
-    return lambda store, policies: Claude(store, policies, model, tokens)
+    return model
 
 
-def _open_layers(
-    config: Config, now: Now, stack: AsyncExitStack
-) -> "Callable[[StoreConfig, Memory, Claude], Layers]":
-    """Nothing is imported or loaded until a store asks. Stores share one embedder."""
+def _add_layers(app: App, tokens: Tokens, stack: AsyncExitStack) -> None:
+    """Nothing of layered memory is imported unless a store asks for it."""
+    layered = [store for store in app.stores.values() if store.config.memory == "layered"]
+    if not layered:
+        return
+    from shopmem.memory.layered.embedder import Loader
+    from shopmem.memory.layered.layers import Layers
 
-    @cache
-    def loader() -> "Loader":
-        from shopmem.memory.layered.embedder import Loader
-
-        return stack.enter_context(closing(Loader(config.embedding_model)))
-
-    def layers_for(store: StoreConfig, memory: Memory, claude: "Claude") -> "Layers":
-        from shopmem.memory.layered.layers import Layers
-        from shopmem.model.client import Model
-
-        layers = Layers(store, memory, Model(claude.model.config, now), claude.tokens, loader())
+    model = _open_model(app.config, app.now, stack)  # with its own breaker, which cannot switch off replies
+    loader = stack.enter_context(closing(Loader(app.config.embedding_model)))
+    for store in layered:
+        layers = Layers(store.config, store.memory, model, tokens, loader)
         stack.push_async_callback(layers.close)
-        return layers
-
-    return layers_for
+        app.stores[store.config.id] = replace(store, layers=layers)

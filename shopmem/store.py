@@ -8,10 +8,10 @@ from shopmem.catalog.policies import Policies
 from shopmem.config import Limits, StoreConfig
 from shopmem.memory.sessions import Memory
 from shopmem.responders.builtin import Builtin
+from shopmem.responders.claude import Claude
 
 if TYPE_CHECKING:
     from shopmem.memory.layered.layers import Layers
-    from shopmem.responders.claude import Claude
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,5 +22,5 @@ class Store:
     policies: Policies
     memory: Memory
     builtin: Builtin
-    claude: "Claude | None"
+    claude: Claude | None
     layers: "Layers | None" = None

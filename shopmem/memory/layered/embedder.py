@@ -97,7 +97,7 @@ class Loader:
         if model and is_installed():
             threading.Thread(target=self._load, args=(model,), name="embedder", daemon=True).start()
         elif model:
-            log.info("memory.embedder_absent", fix="pip install 'shopmem[embeddings]'")
+            log.info("memory.embedder_absent", fix="in the checkout, run: pip install '.[embeddings]'")
 
     def close(self) -> None:
         """A download may be abandoned, but ONNX Runtime must not be left running as Python exits."""

@@ -21,13 +21,11 @@ from shopmem.records import Intent, Turn
 
 
 class Layers:
-    """`model` should be its own, so that failing background calls do not open the replies' breaker."""
-
     def __init__(
         self, store: StoreConfig, memory: Memory, model: Model, tokens: Tokens, loader: Loader
     ) -> None:
         self.loader = loader
-        self._memory, self._model, self._tokens, self._schema = memory, model, tokens, schema_of(store)
+        self._memory, self._tokens, self._schema = memory, tokens, schema_of(store)
         self._background = Background()
         self._upkeep = Upkeep(memory, self._schema, model, tokens, loader, self._background)
         tokens.count("")  # starts loading the vocabulary: budgets this small need true counts
@@ -55,4 +53,3 @@ class Layers:
     async def close(self) -> None:
         """Hangs up on the model after a moment. The work is taken up after each session's next turn."""
         await self._background.close()
-        await self._model.close()
