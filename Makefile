@@ -1,6 +1,8 @@
 PYTHON ?= python3
 
-.PHONY: demo test lint
+BENCHMARKS = turns cost scale search imports sweep crashes dashboard widget layered redis_turns redis_sizing soak
+
+.PHONY: demo test lint bench
 
 demo: .venv-demo/installed
 	.venv-demo/bin/shopmem demo $(ARGS)
@@ -13,6 +15,9 @@ lint: .venv/installed
 	.venv/bin/ruff format --check
 	.venv/bin/mypy
 	.venv/bin/lint-imports
+
+bench: .venv/installed
+	set -e; for name in $(BENCHMARKS); do echo "## $$name"; .venv/bin/python -m benchmarks.$$name; done
 
 .venv/installed: EXTRAS = [dev]
 
