@@ -32,10 +32,11 @@ class Job:
 class Database:
     def __init__(self, path: Path) -> None:
         self._path, self._closed = path, False
-        with self._failures():
-            self._writer = self._connect()
+        with self._failures(), contextlib.ExitStack() as on_failure:
+            self._writer = on_failure.enter_context(contextlib.closing(self._connect()))
             self._prepare()
             self._reader = self._connect()
+            on_failure.pop_all()
         self._loop = asyncio.get_running_loop()
         self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
         self._writing = threading.Lock()
