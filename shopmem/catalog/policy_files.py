@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from catalog_adapters import Source
+from catalog_adapters import Source, SourceError
 from shopmem.catalog.results import Passage
 from shopmem.errors import ConfigError
 
@@ -29,6 +29,33 @@ _STRETCH = re.compile(
 
 
 def read_passages(path: Path) -> list[Passage]:
+    try:
+        passages = [
+            Passage(heading, stretch.strip())
+            for file in _files(path)
+            for heading, text in _sections(_markdown(file), re.sub("[-_]+", " ", file.stem).capitalize())
+            for stretch in _STRETCH.findall(text)
+            if stretch.strip()
+        ]
+    except (OSError, SourceError) as error:
+        raise ConfigError(f"The policies {path} cannot be read: {error}") from None
+    if not passages:
+        raise ConfigError(
+            f"The policies {path} hold no text. Write them, or remove `policies` from the config."
+        )
+    return passages
+
+
+def signature(path: Path) -> list[tuple[Path, int, int, int]]:
+    """Differs after any edit. The change time also shows a permission that was put right."""
+    try:
+        stats = {file: file.stat() for file in _files(path)}
+    except (OSError, ConfigError):
+        return []
+    return [(file, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for file, stat in stats.items()]
+
+
+def _files(path: Path) -> list[Path]:
     if not path.exists():
         raise ConfigError(
             f"The policies {path} do not exist. Correct `policies` in the config, or remove it."
@@ -37,13 +64,7 @@ def read_passages(path: Path) -> list[Passage]:
     files = [file for file in found if file.suffix.lower() in SUFFIXES and file.is_file()]
     if not files:
         raise ConfigError(f"The policies {path} hold no .md, .txt or .html file. Save them as one of these.")
-    return [
-        Passage(heading, stretch.strip())
-        for file in files
-        for heading, text in _sections(_markdown(file), re.sub("[-_]+", " ", file.stem).capitalize())
-        for stretch in _STRETCH.findall(text)
-        if stretch.strip()
-    ]
+    return files
 
 
 def _sections(markdown: str, heading: str) -> Iterator[tuple[str, str]]:
@@ -72,14 +93,12 @@ def _markdown(file: Path) -> str:
 
 
 def _read(file: Path) -> str:
+    if file.stat().st_size > MOST_BYTES:
+        raise ConfigError(f"The policies file {file} is over 2 MB. Keep only what shoppers ask about.")
     try:
-        if file.stat().st_size > MOST_BYTES:
-            raise ConfigError(f"The policies file {file} is over 2 MB. Keep only what shoppers ask about.")
         return file.read_text("utf-8-sig")
     except UnicodeDecodeError:  # only now, since telling an encoding takes 30 MB
         return file.read_text(Source(str(file)).encoding, errors="replace")
-    except OSError as error:
-        raise ConfigError(f"The policies file {file} cannot be read: {error.strerror}.") from None
 
 
 def _from_html(html: str) -> str:

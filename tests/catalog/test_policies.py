@@ -1,6 +1,7 @@
 import pytest
+from structlog.testing import capture_logs
 
-from shopmem.catalog.policies import Policies
+from shopmem.catalog.policies import LOOK_EVERY, Policies
 from shopmem.catalog.results import Passage
 from shopmem.errors import ConfigError
 
@@ -92,3 +93,42 @@ def test_a_file_that_cannot_be_used_is_refused_with_the_cause(tmp_path, name, si
         (tmp_path / name).write_bytes(b"x" * size)
     with pytest.raises(ConfigError, match=cause):
         Policies(tmp_path / name, "en")
+
+
+@pytest.mark.parametrize("text", ["", " \n\n", "# Shipping\n"])
+def test_policies_without_text_are_refused(tmp_path, text):
+    with pytest.raises(ConfigError, match="hold no text"):
+        policies(tmp_path, text)
+
+
+class Watched:
+    def __init__(self, folder):
+        self.now, self.file = 0, folder / "policies.md"
+        self.file.write_text(MARKDOWN, "utf-8")
+        self.policies = Policies(folder, "en", lambda: self.now)
+
+    def answer(self, question, after=LOOK_EVERY):
+        self.now += after
+        return [passage.text for passage in self.policies.search(question)]
+
+
+def test_answers_follow_an_edit_and_a_new_file_within_seconds(tmp_path):
+    watched = Watched(tmp_path)
+    watched.file.write_text("# Shipping\nIt is free.")
+    assert watched.answer("shipping", after=1) == [SHIPPING]
+    assert watched.answer("shipping") == ["It is free."]
+    (tmp_path / "warranty.txt").write_text("Two years.")
+    assert watched.answer("warranty") == ["Two years."]
+
+
+@pytest.mark.parametrize("size", [None, 0, 2_000_001])
+def test_a_bad_edit_keeps_the_last_good_passages_and_is_logged_once(tmp_path, size):
+    watched = Watched(tmp_path)
+    watched.file.unlink()
+    if size is not None:
+        watched.file.write_bytes(b"x" * size)
+    with capture_logs() as events:
+        assert watched.answer("shipping") == watched.answer("shipping") == [SHIPPING]
+    assert [each["event"] for each in events] == ["policies.unreadable"]
+    watched.file.write_text("# Shipping\nIt is free.")
+    assert watched.answer("shipping") == ["It is free."]
