@@ -5,12 +5,12 @@ from pathlib import Path
 
 from catalog_adapters import Product
 from shopmem.catalog.results import Results
+from shopmem.catalog.search.answers import Answers
 from shopmem.catalog.search.build import build_index
 from shopmem.catalog.search.layout import FORMAT
 from shopmem.catalog.search.names import Aliases, names_in
 from shopmem.catalog.search.pages import page_keys
 from shopmem.catalog.search.reader import Reader
-from shopmem.catalog.search.run import Search
 from shopmem.records import Query
 from shopmem.text import fold, is_unspaced
 from shopmem.text.terms import WHOLE, is_short
@@ -19,16 +19,18 @@ __all__ = ["FORMAT", "Index", "build_index"]
 
 
 class Index:
-    """Every call is quick enough for the event loop, and none keeps anything of what it was asked."""
+    """Every call is quick enough for the event loop, and none keeps a word of the shopper's own."""
 
     def __init__(self, folder: Path, *, aliases: Mapping[str, str | list[str]]) -> None:
         self._reader = Reader(folder)
         self._aliases = Aliases(aliases, self._reader.analyzer)
+        self._answers = Answers(self._reader, self._aliases)
         self.count = self._reader.count
 
     def search(self, query: Query, now: float, limit: int, *, fill: bool = False) -> Results:
         """`fill` is for a list of results: near misses then follow the matches, and a miss has them too."""
-        return Search(self._reader, self._aliases, query, now, limit).run(fill)
+        outcome, page, subject, total, dated, relaxed = self._answers.to(query, now, limit, fill)
+        return Results(query, outcome, tuple(map(self._reader.product, page)), subject, total, dated, relaxed)
 
     def products(self, ids: Sequence[str]) -> tuple[Product, ...]:
         """In the order given, without those that the catalog no longer has."""

@@ -10,9 +10,7 @@ from shopmem.records import Outcome, Query
 class Results:
     query: Query
     outcome: Outcome
-    products: tuple[
-        Product, ...
-    ] = ()  # ranked; a miss has none, unless the search was asked to fill its list
+    products: tuple[Product, ...] = ()  # ranked; a miss has none, unless its list was to be filled
     subject: str | None = None  # in the catalog's words; only a match has one
     total: int = 0  # products that fit the words and the filters
     dated: bool = False  # whether dates tell these products apart, so that the first may be called new

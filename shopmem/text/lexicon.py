@@ -26,6 +26,8 @@ FUNCTION_WORDS = _set(
 CLAUSE_OPENERS = _set("with w for in by from fits compatible para con com pour avec fur mit aus per")
 # A "faucet kit" is a faucet too.
 COLLECTIVES = _set("kit set pack system assembly combo unit bundle pair lot juego par")
+# Shops put these before a title: "SALE - Linen Shirt".
+BANNERS = _set("new sale clearance outlet preorder pre-order oferta nuevo promo novo soldes neu")
 
 # Languages that name the kind of thing first ("cama para perros"), and those that write compounds as one.
 HEAD_FIRST = _set("es pt fr it ca ro vi id ms ar he")
@@ -35,16 +37,16 @@ _UNIT_SPELLINGS = (
     'inch in inches " pulgadas zoll pouces',
     "foot ft feet '",
     "yard yd yds yards",
-    "mm millimeter millimeters",
-    "cm centimeter centimeters",
+    "mm millimeter millimeters мм مم",
+    "cm centimeter centimeters см سم",
     "meter m meters metre metres metro metros mts",
     "gallon gal gals gallons",
     "quart qt quarts",
     "liter l lt lts liters litre litres litro litros",
-    "ml cc",
+    "ml cc мл",
     "ounce oz ounces",
     "pound lb lbs pounds",
-    "kg kgs kilo kilos",
+    "kg kgs kilo kilos кг",
     "gram g gr grs grams gramos gramm",
     "volt v volts",
     "watt w watts",
@@ -55,6 +57,8 @@ _UNIT_SPELLINGS = (
     "pack pk",
     "piece pc pcs pieces",
     "btu btus",
+    "mg",
+    "mah",
     "gb",
     "tb",
 )

@@ -13,12 +13,13 @@ UNSPACED = (
 INDIC = "\u0900-\u0963\u0971-\u0dff"  # \w leaves out their vowel signs
 _SPACED = rf"(?:[^\W_{UNSPACED}ๆ]|[{INDIC}])+"
 _RUN = re.compile(rf"([{UNSPACED}]+)|{_SPACED}(?:(?:'|(?<=\d)[.,](?=\d)){_SPACED})*")
+_ASCII_RUN = re.compile(r"[a-z\d]+(?:(?:'|(?<=\d)[.,](?=\d))[a-z\d]+)*", re.I)  # the same, but quicker
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
 def is_unspaced(word: str) -> bool:
     """Whether the word starts in a script that is written without spaces."""
-    return _UNSPACED.match(word) is not None
+    return word >= "\u0e01" and _UNSPACED.match(word) is not None
 
 
 def is_thai(word: str) -> bool:
@@ -32,6 +33,8 @@ def has_unspaced(text: str) -> bool:
 
 def word_spans(folded: str) -> list[tuple[int, int]]:
     """Where the words of a folded text are. "what's" and "1,500.50" are one word each."""
+    if folded.isascii():
+        return [run.span() for run in _ASCII_RUN.finditer(folded)]
     spans = []
     for run in _RUN.finditer(folded):
         if run[1]:

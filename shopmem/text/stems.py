@@ -10,21 +10,21 @@ Stem = Callable[[str], str]
 _IRREGULAR = {
     **{"knive": "knife", "shelve": "shelf", "scarve": "scarf", "leave": "leaf", "halve": "half"},
     **{"lense": "len", "mice": "mouse", "feet": "foot", "teeth": "tooth", "children": "child"},
+    **{"buse": "bus", "gase": "gas", "canvase": "canva", "thermose": "thermo", "cactuse": "cactu"},
 }
 _SPOKEN_E = re.compile(r"(?<=..[xzo])e$|(?<=.(?:ch|sh|ss))e$")
 _PORTUGUESE = re.compile(r"(?<=.)(?:[oa]es|[aeou]is|ns)$")
 _UMLAUT = re.compile(r"(?<=[aou])e")
+_GERMAN = re.compile(r"(?<=...)(?:e[mnr]?|ern|(?<=el)n)$")
 
 
 def inflection_stem(language: str) -> Stem:
     """English plurals come off in every language, since shops everywhere use English words."""
-    if language in _ROMANCE:
-        return _ROMANCE[language]
-    if language == "en" or language not in _SNOWBALL:
+    if language in _OWN_RULES:
+        return _OWN_RULES[language]
+    if language not in _SNOWBALL:
         return _english
     snowball = family_stem(language)
-    if language == "de":
-        return lambda word: snowball(_english(_UMLAUT.sub("", word)))
     return lambda word: snowball(_english(word))
 
 
@@ -52,8 +52,14 @@ def _romance(word: str) -> str:
     return word[:-1] if len(word) > 3 and word[-1] == "e" else word
 
 
+def _iberian(word: str) -> str:
+    """A singular may end in s itself, and loses it: "arnés" and "arneses" have to meet."""
+    stem = _romance(word)
+    return _romance(stem) if stem[-1:] == "s" else stem
+
+
 def _spanish(word: str) -> str:
-    word = _romance(word)
+    word = _iberian(word)
     return word[:-1] + "z" if len(word) > 2 and word[-1] == "c" else word  # luz, luces
 
 
@@ -61,7 +67,7 @@ def _portuguese(word: str) -> str:
     def singular(ending: re.Match[str]) -> str:
         return "m" if ending[0] == "ns" else "ao" if ending[0][1] == "e" else ending[0][0] + "l"
 
-    return _romance(_PORTUGUESE.sub(singular, word) if len(word) > 3 else word)
+    return _iberian(_PORTUGUESE.sub(singular, word) if len(word) > 3 else word)
 
 
 def _french(word: str) -> str:
@@ -70,22 +76,11 @@ def _french(word: str) -> str:
     return word[:-2] + "l" if len(word) > 4 and word.endswith("aux") else _romance(word)
 
 
-_ROMANCE = {"es": _spanish, "pt": _portuguese, "fr": _french}
-_SNOWBALL = {
-    *_ROMANCE,
-    "en",
-    "de",
-    "it",
-    "nl",
-    "sv",
-    "da",
-    "no",
-    "fi",
-    "ru",
-    "ar",
-    "tr",
-    "el",
-    "hu",
-    "ro",
-    "id",
-}
+def _german(word: str) -> str:
+    """Snowball cuts a compound deeper than its last part, so "Luftreiniger" would not end in "Reiniger"."""
+    word = _UMLAUT.sub("", word)
+    return _GERMAN.sub("", word if word.endswith(("aus", "eis", "glas")) else _english(word))
+
+
+_OWN_RULES = {"en": _english, "es": _spanish, "pt": _portuguese, "fr": _french, "de": _german}
+_SNOWBALL = {*_OWN_RULES, "it", "nl", "sv", "da", "no", "fi", "ru", "ar", "tr", "el", "hu", "ro", "id"}

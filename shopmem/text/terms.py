@@ -44,6 +44,8 @@ class Analyzer:
         self.compounds = code in COMPOUNDING
 
     def terms(self, text: str) -> list[str]:
+        if len(text) <= 40 and text.isascii() and text.isalpha():  # most calls are for one plain word
+            return [self._to_term(text.lower())]
         return self._terms(_TOKEN.findall(fold(text)))
 
     def tokens(self, folded: str) -> list[Token]:
@@ -54,15 +56,19 @@ class Analyzer:
 
     def _terms(self, words: list[str]) -> list[str]:
         terms = list(map(self._to_term, words))
-        for at in [at for at, word in enumerate(words) if word in UNITS and at]:
-            if words[at - 1][0].isdecimal() or terms[at - 1] in ("cubic", "square"):
-                terms[at] = self.stem(UNITS[words[at]])
+        for at, word in enumerate(words):
+            if (
+                word in UNITS
+                and at
+                and (words[at - 1][0].isdecimal() or terms[at - 1] in ("cubic", "square"))
+            ):
+                terms[at] = self.stem(UNITS[word])
         return terms
 
     def _term(self, word: str) -> str:
         if word[0].isdecimal():
             return _number(word)
-        return unify(word) if word[0] > "z" and is_unspaced(word) else self.stem(word.removesuffix("'s"))
+        return unify(word) if is_unspaced(word) else self.stem(word.removesuffix("'s"))
 
 
 def unify(run: str) -> str:
@@ -72,7 +78,7 @@ def unify(run: str) -> str:
 
 def grams(term: str) -> list[str]:
     """What the index holds for a term."""
-    if len(term) < 3 or term[0] <= "z" or not is_unspaced(term):
+    if len(term) < 3 or not is_unspaced(term):
         return [term]
     return [term[at : at + 2] for at in range(len(term) - 1)]
 

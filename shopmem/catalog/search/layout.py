@@ -13,11 +13,16 @@ import tantivy
 
 from catalog_adapters import Product, Variant
 
-FORMAT = 4
+FORMAT = 5
 ROWS = "rows"
 FACTS = "facts.json"
 ROW_SIZE_BITS = 20  # a row's address is its offset, then its size
 PRICE_PHASES = 8  # a product's price now, and after each of its next scheduled changes
+VOLUMES = 10_000  # "newness" is the date times this, plus the volume
+TITLE_CHARACTERS = 400
+DESCRIPTION_CHARACTERS = 2000
+NAME_CHARACTERS = 80
+NAME_OPENING = 2  # characters, by which "name_size" lists a name
 
 
 class Place(IntEnum):
@@ -50,6 +55,7 @@ _KEYS = (
     "spacing",  # a short name squashed, then "|", then its terms joined by "|"
     "forward",  # every word once, for near spellings
     "backward",
+    "sound",  # the consonants of a brand or of a title's first word, then "|", then the word
     "flag",
 )
 

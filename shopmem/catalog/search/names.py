@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from itertools import accumulate
 
-from shopmem.catalog.search.build import NAME_OPENING
+from shopmem.catalog.search.layout import NAME_OPENING
 from shopmem.catalog.search.reader import Reader
 from shopmem.text import is_unspaced, word_spans
 from shopmem.text.terms import Analyzer, Token, is_short

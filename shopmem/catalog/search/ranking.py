@@ -42,7 +42,11 @@ class Candidate:
         return {
             word: (place, form)
             for word, (place, form) in self.held.items()
-            if word in sure or (support and word in self.paired and form.likeness != "lookalike")
+            if word in sure
+            or (
+                support
+                and (form.likeness == "sound" or (word in self.paired and form.likeness != "lookalike"))
+            )
         }
 
     def part(self, place: Place) -> str:
@@ -120,8 +124,9 @@ class Ranker:
             score += best
         for pair, needles in self._pairs:
             for needle in needles:
-                if needle in row:
-                    score += _WORD_ORDER / len(self._pairs)
+                if (at := row.find(needle)) >= 0:
+                    in_title = row.count("\t", 0, at) <= Place.TITLE_TAIL
+                    score += _WORD_ORDER / len(self._pairs) * (1 if in_title else 0.5)
                     paired.update(pair)
                     break
         by_title = by_shelf = False

@@ -1,66 +1,70 @@
 """One search: find a product that fits the words, then filter, sort and page its like."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from tantivy import DocAddress
 from tantivy import Query as Match
 
-from catalog_adapters import Product
-from shopmem.catalog.results import Results
 from shopmem.catalog.search.finding import Finding, fits
 from shopmem.catalog.search.layout import Place
 from shopmem.catalog.search.names import Aliases
-from shopmem.catalog.search.parsing import MOST_CHARACTERS, without_volume
+from shopmem.catalog.search.parsing import without_volume
 from shopmem.catalog.search.ranking import POOL, Candidate, holding
 from shopmem.catalog.search.reader import Reader, all_of, any_of, only
 from shopmem.catalog.search.selection import Selection
 from shopmem.catalog.search.subject import series_of, subject_of
 from shopmem.catalog.search.words import SURE, Word
-from shopmem.records import Query
+from shopmem.records import Outcome, Query
 from shopmem.text import fold, is_unspaced
 
 
-class Search:
-    def __init__(self, reader: Reader, aliases: Aliases, query: Query, now: float, limit: int) -> None:
-        self._reader, self._aliases, self._query, self._limit = reader, aliases, query, limit
-        text, volume = without_volume(reader, fold(query.words[: MOST_CHARACTERS * 2]))
-        self._selection = Selection(reader, replace(query, refinements=(*volume, *query.refinements)), now)
-        self._finding = Finding(reader, aliases, text)
-        self._loaded: list[DocAddress] = []
+class Answer(NamedTuple):
+    """`Results`, before its products are loaded."""
 
-    def run(self, fill: bool) -> Results:
+    outcome: Outcome
+    page: Sequence[DocAddress] = ()
+    subject: str | None = None
+    total: int = 0
+    dated: bool = False
+    relaxed: bool = False
+
+
+class Search:
+    def __init__(
+        self, reader: Reader, aliases: Aliases, folded: str, query: Query, now: float, limit: int
+    ) -> None:
+        self._reader, self._aliases, self._query, self._limit = reader, aliases, query, limit
+        text, volume = without_volume(reader, folded)
+        refined = replace(query, refinements=(*volume, *query.refinements)) if volume else query
+        self._selection = Selection(reader, refined, now)
+        self._finding = Finding(reader, aliases, text)
+
+    def run(self, fill: bool) -> Answer:
         finding = self._finding
         if finding.witness:
-            results = self._matched(finding.witness)
+            answer = self._matched(finding.witness)
         elif close := finding.closest():
-            results = self._partial(close)
+            answer = self._partial(close)
         else:
-            results = Results(self._query, "miss")
-        if fill and (room := self._limit - len(results.products)):
-            others = [
-                each.address for each in finding.candidates[: self._limit] if each.address not in self._loaded
-            ]
-            return replace(results, products=results.products + self._load(others[:room]))
-        return results
+            answer = Answer("miss")
+        if not fill:
+            return answer
+        others = [
+            each.address for each in finding.candidates[: self._limit] if each.address not in answer.page
+        ]
+        return answer._replace(page=[*answer.page, *others][: self._limit])
 
-    def _matched(self, witness: Candidate) -> Results:
+    def _matched(self, witness: Candidate) -> Answer:
         match, relaxed = self._selection.narrow(self._like(witness))
         page, total = self._page(match)
-        products = self._load(page)
-        product = products[0] if page[:1] == [witness.address] else self._reader.product(witness.address)
-        return Results(
-            self._query,
-            "matched",
-            products,
-            subject=self._subject(witness, product),
-            total=total,
-            dated=self._query.sort == "newest" and self._selection.dated(match),
-            relaxed=relaxed,
-        )
+        dated = self._query.sort == "newest" and self._selection.dated(match)
+        return Answer("matched", page, self._subject(witness), total, dated, relaxed)
 
-    def _subject(self, witness: Candidate, product: Product) -> str:
+    def _subject(self, witness: Candidate) -> str:
         """Searching for a subject has to match again, which the words of one that lost a size may not."""
-        reader = self._reader
+        reader, product = self._reader, self._reader.product(witness.address)
         subject = subject_of(reader, self._finding.words, witness, product)
         terms = reader.analyzer.terms(subject)
         if terms == [word.term for word in self._finding.words] or reader.has("name", "".join(terms)):
@@ -68,14 +72,14 @@ class Search:
         again = reader, self._aliases, fold(subject)
         return subject if fits(*again, witness.address) or Finding(*again).witness else series_of(product)
 
-    def _partial(self, close: list[Candidate]) -> Results:
+    def _partial(self, close: list[Candidate]) -> Answer:
         query, relaxed = self._query, False
         if self._selection.is_plain:
             page, total = [each.address for each in close[query.offset :][: self._limit]], len(close)
         else:
             match, relaxed = self._selection.narrow(self._like(close[0]))
             page, total = self._page(match)
-        return Results(query, "partial", self._load(page), total=total, relaxed=relaxed)
+        return Answer("partial", page, total=total, relaxed=relaxed)
 
     def _like(self, example: Candidate) -> Match:
         """The products that hold the same words as this one, in places as telling."""
@@ -108,7 +112,3 @@ class Search:
         hits, total = self._reader.counted(self._selection.stock_first(match), max(end, POOL))
         ranked = [each.address for each in self._finding.ranker.rank(hits[:POOL])]
         return (ranked + [address for _, address in hits[POOL:]])[start:end], total
-
-    def _load(self, addresses: list[DocAddress]) -> tuple[Product, ...]:
-        self._loaded += addresses
-        return tuple(map(self._reader.product, addresses))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tantivy import DocAddress, Occur
 from tantivy import Query as Match
 
-from shopmem.catalog.search.build import VOLUMES
+from shopmem.catalog.search.layout import VOLUMES
 from shopmem.catalog.search.reader import Reader, all_of, any_of, only, without
 from shopmem.catalog.search.titles import split_volume
 from shopmem.records import Query

@@ -118,12 +118,11 @@ def _names_alike(reader: Reader, term: str) -> Spellings:
 
 def _near(reader: Reader, typed: str, known: Spellings) -> list[tuple[float, tuple[str, ...]]]:
     """Those within an edit or two, with the cost of each, cheapest first."""
+    # The stem of "hoodie" is "hoody", which is too far from "hooide".
+    known = {name[:-1] + "ie": terms for name, terms in known.items() if name[-1] == "y"} | known
     names, edits = list(known), 1 if len(typed) < 6 else 2
-    costs = (
-        {name: 1.0 for name in names if name.startswith(typed) and known[name] == (name,)}
-        if edits > 1
-        else {}
-    )  # "sandpap"
+    unfinished = [name for name in names if name.startswith(typed) and known[name] == (name,)]  # "sandpap"
+    costs = dict.fromkeys(unfinished if edits > 1 else (), 1.0)
     for spelling in {typed, reader.analyzer.stem(typed)}:
         for name, _, _ in process.extract(spelling, names, scorer=OSA.distance, score_cutoff=edits, limit=8):
             costs[name] = min(costs.get(name, 9), edit_cost(spelling, name))

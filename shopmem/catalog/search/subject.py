@@ -5,8 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
 from catalog_adapters import Product
-from shopmem.catalog.search.build import DESCRIPTION_CHARACTERS, TITLE_CHARACTERS
-from shopmem.catalog.search.layout import Place
+from shopmem.catalog.search.layout import DESCRIPTION_CHARACTERS, TITLE_CHARACTERS, Place
 from shopmem.catalog.search.pages import slug
 from shopmem.catalog.search.ranking import Candidate
 from shopmem.catalog.search.reader import Reader

@@ -18,6 +18,7 @@ _SENTENCE_END = re.compile(
 )
 _LIST = re.compile(r"[,&/>|、]|\s(?:and|y|e|et|und)\s")
 _LEAD_CHARACTERS = 100
+HEADING = re.compile(r".{2,40}?[-–—|:] (?=\w)")
 
 
 def split_volume(folded: str) -> tuple[str, str | None, str]:
@@ -45,7 +46,8 @@ def split_lead(folded: str) -> tuple[str, str]:
 
 def kinds(terms: list[str], analyzer: Analyzer) -> list[str]:
     """The words of a clause that say what the thing is: "boot" in "snowboard boots"."""
-    found = []
+    # "Kilt of Kazan" names its kind before the "of", and "Cult of Kazan Beanie" after it.
+    found = kinds(terms[: terms.index("of")], analyzer) if "of" in terms[-3:] else []
     for at in range(len(terms)) if analyzer.head_first else reversed(range(len(terms))):
         term = terms[at]
         is_unit = at > 0 and terms[at - 1][0].isdecimal() and term in UNITS

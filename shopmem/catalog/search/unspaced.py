@@ -3,6 +3,8 @@
 ICU proposes where words end, and the catalog decides: the longest stretch that it holds is one word.
 """
 
+import unicodedata
+
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
@@ -10,9 +12,13 @@ from shopmem.catalog.search.reader import Reader, any_of
 from shopmem.catalog.search.words import Word
 from shopmem.text import is_unspaced, word_spans
 from shopmem.text.lexicon import UNSPACED_LINKS
+from shopmem.text.sounds import foreign_sound
+from shopmem.text.splitting import is_thai
 from shopmem.text.terms import WHOLE, grams, has_han, is_short, unify
 
 MOST_PIECES = 24
+FEWEST_SOUNDS = 3  # with two, one Thai word in fifty passed for a brand of shoes
+TELLING_SOUNDS = 4  # enough with no other word to bear them out
 
 
 def split_run(reader: Reader, run: str) -> list[Word]:
@@ -27,7 +33,8 @@ def split_run(reader: Reader, run: str) -> list[Word]:
     first, last = doubtful[0], doubtful[-1] + 1
     stretches = [(0, len(words)), (max(first - 1, 0), last), (first, last + 1), (first, last)]
     for start, end in dict.fromkeys((start, min(end, len(words))) for start, end in stretches):
-        if mended := _mend(reader, "".join(word.typed for word in words[start:end])):
+        typed = "".join(word.typed for word in words[start:end])
+        if mended := _mend(reader, typed) or _sounded_out(reader, typed):
             return [*words[:start], mended, *words[end:]]
     return [half for word in words for half in _halves(reader, word)]
 
@@ -67,16 +74,19 @@ def _reach(reader: Reader, pieces: list[str], start: int, fields: list[str]) -> 
 def _word(reader: Reader, typed: str) -> Word:
     word = Word(typed, unify(typed), "link" if typed in UNSPACED_LINKS else "word")
     if not is_short(word.term):
-        word.add(reader, (word.term,))
+        if word.add(reader, (word.term,)) and not is_thai(typed):  # a shop may write a name both ways
+            _add_sounds(reader, word)
     elif not word.add(reader, (WHOLE + word.term,)) and len(word.term) > 1:
         word.add(reader, (word.term,), "guess")
+    if len(typed) == 2 and typed[1] == "子" and not word.forms:  # a mere ending: 褲子 is found in 短褲
+        word.add(reader, (WHOLE + word.term[0],), "synonym")
     return word
 
 
 def _halves(reader: Reader, word: Word) -> list[Word]:
     """ICU's dictionary has compounds that a catalog writes apart."""
     if not word.forms:
-        for at in range(2, min(len(word.typed) - 1, 16)):
+        for at in range(2, min(len(word.typed) - (not has_han(word.typed)), 16)):
             first, last = word.typed[:at], word.typed[at:]
             if not (is_short(first) and is_short(last)):
                 halves = [_word(reader, first), _word(reader, last)]
@@ -85,10 +95,25 @@ def _halves(reader: Reader, word: Word) -> list[Word]:
     return [word]
 
 
+def _sounded_out(reader: Reader, typed: str) -> Word | None:
+    word = Word(typed, unify(typed))
+    _add_sounds(reader, word)
+    return word if word.forms else None
+
+
+def _add_sounds(reader: Reader, word: Word) -> None:
+    """A name that the catalog writes in Latin letters: グーグル, ซัมซุง."""
+    sound = foreign_sound(word.typed)
+    for entry in reader.starting("sound", f"{sound}|")[:3] if len(sound) >= FEWEST_SOUNDS else ():
+        word.add(reader, (entry.partition("|")[2],), "synonym" if len(sound) >= TELLING_SOUNDS else "sound")
+
+
 def _mend(reader: Reader, typed: str) -> Word | None:
     """The stretch of a title or label that is an edit away. Another Han character is another word."""
     term = unify(typed)
     if not 5 <= len(term) <= 30 or has_han(term):
+        return None
+    if is_thai(term) and len(word_spans(term)) == 1:  # a word of the dictionary is no slip
         return None
     fields = [field for field in ("title", "label") if field in reader.facts.fields]
     hits = reader.best(any_of([reader.term(field, gram) for field in fields for gram in grams(term)]), 5)
@@ -98,10 +123,19 @@ def _mend(reader: Reader, typed: str) -> Word | None:
         if found := fuzz.partial_ratio_alignment(term, text, score_cutoff=70):
             for start in range(max(found.dest_start - 1, 0), found.dest_start + 2):
                 for end in range(found.dest_end - 2, found.dest_end + 2):
-                    if all(map(is_unspaced, near := text[start:end])):
+                    if (
+                        (near := text[start:end])
+                        and all(map(is_unspaced, near))
+                        and _opens_a_word(text, start)
+                    ):
                         nearest = min(nearest, (OSA.distance(term, near), -len(near), near))
     word, near = Word(typed, term), nearest[2]
     # What is left when an end is cut off is no other spelling of the word, unless that end is a mark.
     if len(near) < 4 or (near in term and term.replace(near, "").strip("ー์่้๊๋ะ")):
         return None
     return word if word.add(reader, (near,), "typo") else None
+
+
+def _opens_a_word(text: str, at: int) -> bool:
+    """A cut in the middle of a Thai syllable would make a subject that no one can read."""
+    return unicodedata.category(text[at]) != "Mn" and text[at + 1 : at + 2] != "์"

@@ -77,9 +77,12 @@ class Judge:
     def _is_close(self, candidate: Candidate, held: Held, cover: float) -> bool:
         """The right kind of thing, the right name, or much of a longer query."""
         head = self._head
+        if len(self._essential) == 1 and any(form.likeness == "sound" for _, form in candidate.held.values()):
+            return True
         if head in held and candidate.is_a(head) and (len(held) > 1 or self._is_a_line(candidate, head)):
             return True
-        if held and len(held) == len(self._essential) and _share(candidate, held) >= CLOSE_SHARE_OF_TITLE:
+        is_whole = bool(held) and len(held) == len(self._essential)
+        if is_whole and (_share(candidate, held) >= CLOSE_SHARE_OF_TITLE or _opens_the_tail(candidate, held)):
             return True
         is_much = cover >= CLOSE_COVER or (candidate.opens and candidate.paired >= held.keys())
         return self._holds_a_name(held) or (2 <= len(held) < len(self._essential) and is_much)
@@ -123,6 +126,11 @@ class Judge:
         ):
             return False
         return any(count("describer", term) for term in terms)
+
+
+def _opens_the_tail(candidate: Candidate, held: Held) -> bool:
+    """What follows a dash may be the product ("Pork - Bacon") or only its shade ("Scarf - Honey")."""
+    return candidate.part(Place.TITLE_TAIL).startswith(tuple(form.needle for _, form in held.values()))
 
 
 def _share(candidate: Candidate, held: Held) -> float:

@@ -11,13 +11,14 @@ from shopmem.text.splitting import is_thai
 from shopmem.text.terms import WHOLE
 
 Role = Literal["word", "model", "number", "unit", "link"]
-Likeness = Literal["same", "typo", "synonym", "compound", "guess", "relative", "lookalike"]
+Likeness = Literal["same", "typo", "synonym", "compound", "sound", "guess", "relative", "lookalike"]
 # How a form relates to what was typed, and what it is worth in the ranking.
 CREDIT: dict[Likeness, float] = {
     "same": 1.0,
     "typo": 0.95,  # one likely slip away
-    "synonym": 0.9,
+    "synonym": 0.92,
     "compound": 0.9,  # "Standmixer" for "Mixer"
+    "sound": 0.85,  # "Nike" for ナイキ, which has the consonants of other words too
     "guess": 0.8,  # further away than a slip
     "relative": 0.75,  # "lighting" for "light"
     "lookalike": 0.6,  # near in spelling, but what was typed is a word of its own: "bead" for "bread"

@@ -3,6 +3,7 @@ import secrets
 
 import pytest
 
+from shopmem.catalog.search import answers
 from shopmem.text import fold
 from tests.catalog.search.shops import COMICS, OUTDOOR, item
 
@@ -73,3 +74,25 @@ def test_nothing_of_a_query_outlasts_its_search(comics):
     held += gc.get_referents(*(each for each in held if type(each) in (dict, tuple)))  # some are not tracked
     assert [each for each in held if type(each) is str and backwards in each[::-1]] == []
     assert files() == before
+
+
+def test_a_repeated_search_gives_what_a_first_one_does(shop, monkeypatch):
+    asked = [
+        {"words": words, **way}
+        for words in ("One Piece", "one piece", "one piece 2", "frieren")
+        for way in (
+            {},
+            {"limit": 1},
+            {"offset": 1},
+            {"sort": "newest"},
+            {"max_price": 91},
+            {"refinements": ("2",)},
+            {"fill": True},
+        )
+    ]
+    store = shop(COMICS)
+    monkeypatch.setattr(answers, "MOST_KEPT", 0)
+    first = [store.search(**each) for each in asked]
+    for kept in (3, 100):
+        monkeypatch.setattr(answers, "MOST_KEPT", kept)
+        assert [store.search(**each) for each in asked * 2] == first * 2

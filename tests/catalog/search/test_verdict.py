@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.catalog.search.shops import item
+from tests.catalog.search.shops import item, sized
 
 
 @pytest.mark.parametrize(
@@ -100,3 +100,20 @@ def test_a_long_run_of_one_pattern_is_a_miss(comics, typed):
 def test_a_kind_that_a_large_shop_barely_has_is_not_offered_as_the_closest(shop):
     store = shop([item("Rubber O-Ring"), *(item(f"Steel {n} mm Bolt") for n in range(1200))])
     assert [store.search(typed).outcome for typed in ("wedding ring", "brass bolt")] == ["miss", "partial"]
+
+
+def test_the_kind_may_stand_before_of(shop):
+    store = shop([item("Commander Fiona's Kilt of Kazan"), item("The Old Cult of Kazan Woollen Beanie")])
+    assert [store.search(typed).subject for typed in ("kilts", "beanie")] == ["Kilt", "Beanie"]
+
+
+@pytest.mark.parametrize("heading", ["CERDO - ", "Cerdo- ", "OFERTA | La Granja: "])
+def test_the_kind_follows_a_category_brand_or_banner_that_heads_the_title(shop, heading):
+    bacon = item(f"{heading}Tocino ahumado en rebanadas finas 250 gr", category="Cerdo", brand="La Granja")
+    assert shop([bacon], language="es").search("tocino").subject == "Tocino"
+
+
+def test_other_words_after_a_dash_are_only_close(shop):
+    scarf = item("Scarf - Honey", category="Scarves", variants=sized("Honey", M=True))
+    store = shop([scarf, item("PORK - Bacon, sliced")])
+    assert [store.search(typed).outcome for typed in ("honey", "bacon")] == ["partial", "partial"]

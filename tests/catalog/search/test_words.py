@@ -79,9 +79,9 @@ def test_brand_category_options_and_description_count(outdoor, typed, first):
 SHOPS = {
     "th": ["เสื้อยืดผู้ชายสีดำ", "ชาเขียวมะลิ", "อาหารแมวรสปลาทู", "สร้อยคอทองคำ", "หูฟังไร้สาย JBL"],
     "ja": ["ステンレスボトル", "ペンギンのぬいぐるみ", "ボールペン 黒", "有機緑茶"],
-    "zh": ["藍牙耳機", "無線滑鼠", "高山綠茶", "運動飲料"],
-    "es": ["Cama para perros", "Luz de bicicleta", "Camiseta roja", "Pechera acolchada"],
-    "de": ["Standmixer Pro", "Küchenwaage", "Grüner Tee"],
+    "zh": ["藍牙耳機", "無線滑鼠", "高山綠茶", "運動飲料", "牛仔短褲"],
+    "es": ["Cama para perros", "Luz de bicicleta", "Camiseta roja", "Pechera acolchada", "Arnés"],
+    "de": ["Standmixer Pro", "Küchenwaage", "Grüner Tee", "Luftreiniger", "Glas", "Maus"],
     "fr": ["Chapeau de paille", "Journal intime"],
     "pt": ["Botão de madeira", "Anel de prata"],
     "ru": ["Кожаная куртка"],
@@ -93,9 +93,10 @@ SHOPS = {
     [
         ("th", {"ชา": 1, "เสื้อยืดสีดำ": 0, "อาหารแมว": 2, "หูฟังjbl": 4}, ["อาหารสุนัข", "รองเท้า"]),
         ("ja", {"ぼとる": 0, "ぬいぐるみ": 1, "黒のボールペン": 2, "緑茶": 3}, ["紅茶", "パン"]),
-        ("zh", {"耳机": 0, "无线滑鼠": 1, "茶": 2}, ["手機", "運動鞋"]),
-        ("es", {"camas de perro": 0, "luces": 1, "camisetas rojas": 2}, ["pecera", "casa"]),
+        ("zh", {"耳机": 0, "无线滑鼠": 1, "茶": 2, "褲子": 4, "牛仔褲": 4}, ["手機", "運動鞋"]),
+        ("es", {"camas de perro": 0, "luces": 1, "camisetas rojas": 2, "arneses": 4}, ["pecera", "casa"]),
         ("de", {"mixer": 0, "kuechenwaage": 1, "waage": 1, "gruener tee": 2}, ["Waschmaschine", "See"]),
+        ("de", {"Reiniger": 3, "Gläser": 4, "Mäuse": 5, "Waagen": 1}, ["Luft"]),
         ("fr", {"chapeaux": 0, "journaux": 1}, ["chameau"]),
         ("pt", {"botoes": 0, "anéis": 1}, ["prato"]),
         ("ru", {"кожаные куртки": 0}, ["кошка"]),
@@ -123,3 +124,33 @@ def test_aliases_work_in_both_directions_and_across_scripts(shop):
 )
 def test_without_spaces_too_a_thing_comes_before_its_accessories(shop, typed, accessory, thing):
     assert shop([item(accessory), item(thing)]).titles(typed)[0] == thing
+
+
+def test_a_slip_is_measured_against_the_word_and_not_its_stem(shop):
+    assert shop([item("Hoodie")]).search("hooide").subject == "Hoodie"
+
+
+def test_a_latin_name_is_found_by_its_sound_in_katakana_and_thai(shop):
+    store = shop([item("Google トートバッグ"), item("ทีวี 4K", brand="Samsung"), item("iPhone 16")])
+    assert store.search("グーグル トートバッグ").subject == "Google トートバッグ"
+    assert store.search("ซัมซุง").subject == "Samsung"
+    # Three consonants alone may be chance: ゴーグル are goggles.
+    assert [store.search(typed).outcome for typed in ("ไอโฟน", "ゴーグル", "ギター")] == [
+        "partial",
+        "partial",
+        "miss",
+    ]
+
+
+def test_a_thai_word_is_not_respelt_into_a_scrap_of_another(shop):
+    store = shop([item("สเปรย์กันยุง"), item("เอนเฮเรียร์")])
+    assert [store.search(typed).subject for typed in ("ยากันยุง", "เบียร์")] == [None, None]
+
+
+def test_a_subject_does_not_mix_a_name_with_its_synonym(shop):
+    assert shop([item("Logo Tee", category="T-Shirts")]).search("t-shirts").subject in ("Tee", "T-Shirts")
+
+
+def test_a_title_with_the_words_beats_a_tag_with_the_phrase(shop):
+    store = shop([item("Crimson Silver Ring", tags=("garnet ring",)), item("Garnet Heart Silver Ring")])
+    assert store.titles("garnet ring")[0] == "Garnet Heart Silver Ring"
