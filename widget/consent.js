@@ -1,3 +1,5 @@
+import { canStore } from "./shelf.js";
+
 /** What the page's consent tool says about remembering a shopper between visits. */
 export class Consent {
   /**
@@ -41,7 +43,8 @@ export class Consent {
       : "unasked";
   }
 
+  /** A browser that blocks storage could not come back for a subject, nor to erase it. */
   get allows() {
-    return this.answer === "yes" || this.answer === "unasked";
+    return canStore() && (this.answer === "yes" || this.answer === "unasked");
   }
 }

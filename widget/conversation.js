@@ -8,6 +8,7 @@ import { Scroller } from "./scroller.js";
 import { Shelf } from "./shelf.js";
 import { after, oneAtATime } from "./timing.js";
 import { pageAddress } from "./urls.js";
+import { outage } from "./waiting.js";
 
 const TURN_TIMEOUT = 90_000;
 
@@ -22,11 +23,18 @@ export class Conversation {
   #timer = 0;
   /** @type {Shop | undefined} */
   #shop;
+  /** @type {(() => unknown) | undefined} Set while the outage is on screen. */
+  #reconnect;
+  /** @type {{id: string, message: string, at: number} | undefined} */
+  #cutOff;
 
   /** @param {import("./panel.js").Context} context */
   constructor(context) {
     this.context = context;
     this.unanswered = new Shelf("sessionStorage", `${context.embed.key}:unanswered`);
+    // Taken at once, so that the shopper's words leave the browser's storage even if the panel stays closed.
+    this.#cutOff = this.unanswered.get();
+    this.unanswered.set();
     this.welcome = h("div", "exchange");
     this.list = h("div", "exchanges");
     this.suggestions = h("div", "chips suggestions");
@@ -40,6 +48,7 @@ export class Conversation {
   /** @param {Shop} shop */
   greet(shop) {
     this.#shop = shop;
+    this.#reconnect = undefined;
     const lifetime = put(words.lifetime, this.context.format.duration(shop.clocks.transcript));
     const parts = [
       h("p", "caption", {}, icon("memory"), lifetime),
@@ -51,12 +60,12 @@ export class Conversation {
 
   /** @param {() => unknown} retry */
   unavailable(retry) {
-    const onclick = () => {
+    this.#reconnect = retry;
+    const again = () => {
       this.#keepFocus();
       retry();
     };
-    const again = h("button", "pill", { onclick }, words.retry);
-    fill(this.welcome, h("div", "outage", {}, h("p", "", {}, words.unavailable), again));
+    fill(this.welcome, outage(again));
     this.context.announce(words.unavailable);
   }
 
@@ -82,8 +91,9 @@ export class Conversation {
 
   /** Picks up a message that the last page sent but saw no answer to. Its id keeps it from counting twice. */
   resume() {
-    const { id, message, at } = this.unanswered.get() ?? {};
-    this.unanswered.set();
+    if (!this.#cutOff) return;
+    const { id, message, at } = this.#cutOff;
+    this.#cutOff = undefined;
     const fresh = Date.now() - at < TURN_TIMEOUT && this.context.session.pass;
     if (fresh && !this.#exchanges.some((each) => each.id === id))
       this.#ask(new Exchange(id, message, this.context));
@@ -100,6 +110,7 @@ export class Conversation {
   forget() {
     this.#stop.abort();
     this.#stop = new AbortController();
+    this.#cutOff = undefined;
     return this.#inTurn(async () => {
       this.unanswered.set();
       await this.context.session.forget();
@@ -165,6 +176,7 @@ export class Conversation {
     this.context.announce([turn.reply, ...turn.products.map(({ title }) => title)].join("\n"));
     this.context.session.announce();
     if (!this.#timer && this.#shop) this.#expireIn(this.#shop.clocks.transcript * 1000);
+    this.#reconnect?.();
     emit("reply", turn);
   }
 

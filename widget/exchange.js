@@ -2,6 +2,7 @@ import { Card } from "./card.js";
 import { fill, h, icon } from "./dom.js";
 import { words } from "./locales/en.js";
 import { safeUrl } from "./urls.js";
+import { dots } from "./waiting.js";
 
 /** One message and its reply on screen, from sent through streaming to answered or failed. */
 export class Exchange {
@@ -35,7 +36,7 @@ export class Exchange {
   }
 
   wait() {
-    fill(this.text, h("span", "typing", { role: "img", ariaLabel: words.typing }, h("i"), h("i"), h("i")));
+    fill(this.text, dots({ role: "img", ariaLabel: words.typing }));
     fill(this.foot);
   }
 

@@ -110,7 +110,16 @@
     },
   };
   launcher.onpointerdown = () => prepare().catch(console.warn);
-  launcher.onclick = () => window.shopmem?.open().catch(console.warn);
+  launcher.onclick = async () => {
+    launcher.className = "loading";
+    try {
+      await window.shopmem?.open();
+      launcher.className = "";
+    } catch (error) {
+      console.warn(error);
+      launcher.className = "failed";
+    }
+  };
 
   function mount() {
     // Outside the body, where a theme's transforms and page transitions cannot move or remove it.

@@ -5,13 +5,12 @@ import { put } from "./format.js";
 import { words } from "./locales/en.js";
 import { after, oneAtATime } from "./timing.js";
 import { safeUrl } from "./urls.js";
+import { dots, outage } from "./waiting.js";
 
 /** @typedef {() => Promise<Memory | undefined>} Change Resolves to what the server holds afterwards. */
 
 /** Shows what the server holds about the shopper and until when, and lets them change or erase it. */
 export class MemoryView {
-  /** @type {Shop | undefined} */
-  shop;
   #inTurn = oneAtATime();
   #timer = 0;
 
@@ -28,12 +27,27 @@ export class MemoryView {
     this.node = h("div", "scroll", properties, this.body, this.notice);
   }
 
+  /** Starts empty, since what was drawn last time may have ended. */
+  open() {
+    fill(this.body, h("div", "outage", {}, dots()));
+    fill(this.notice);
+    return this.refresh();
+  }
+
   async refresh() {
+    const { session, announce } = this.context;
     try {
-      this.#draw(await this.#inTurn(() => this.context.session.memory()));
+      await this.#show(() => session.memory());
     } catch (error) {
       console.warn(error);
-      this.#tell(words.unavailable, "problem");
+      announce(words.unavailable);
+      if (beingEdited(this.body)) return;
+      // With the reference, the shopper can still ask the shop.
+      const reference = session.pass?.reference;
+      this.#draw(
+        outage(() => this.refresh()),
+        reference && h("dl", "box", {}, referenceEntry(reference)),
+      );
     }
   }
 
@@ -43,7 +57,7 @@ export class MemoryView {
    */
   async #apply(change, success = "") {
     try {
-      this.#draw(await this.#inTurn(change));
+      await this.#show(change);
       this.#tell(success);
     } catch (error) {
       console.warn(error);
@@ -60,21 +74,26 @@ export class MemoryView {
     if (!kind) this.#timer = after(6000, () => fill(this.notice));
   }
 
-  /** @param {Memory | undefined} memory */
-  #draw(memory) {
-    const { shop, body } = this;
-    if (!shop || (memory && beingEdited(body))) return;
-    const focused = body.querySelector(":focus")?.id;
+  /** @param {Change} change */
+  async #show(change) {
+    const [shop, memory] = await Promise.all([this.context.embed.shop(), this.#inTurn(change)]);
+    if (memory && beingEdited(this.body)) return;
     const privacy = safeUrl(shop.privacy_url);
     const onclick = () => this.#apply(() => this.forget().then(() => undefined), words.forgotten);
-    fill(
-      body,
+    this.#draw(
       h("div", "box", {}, this.#remember(shop, memory)),
       memory?.remember && shop.memory === "layered" && this.#facts(shop, memory),
       memory ? this.#held(shop, memory) : h("p", "box empty", {}, words.nothing),
       memory && h("button", "pill danger", { id: "forget", onclick }, words.forget),
       privacy && h("a", "", { id: "privacy", href: privacy }, words.privacy),
     );
+  }
+
+  /** @param {import("./dom.js").Child[]} parts The focus stays on the control that had it. */
+  #draw(...parts) {
+    const { body } = this;
+    const focused = body.querySelector(":focus")?.id;
+    fill(body, ...parts);
     /** @type {HTMLElement | null} */
     const same = body.querySelector(`[id="${CSS.escape(focused ?? "")}"]`);
     if (focused) (same ?? this.node).focus();
@@ -127,7 +146,7 @@ export class MemoryView {
       entry(words.messages, `${transcript.length || words.none}`, this.#until(transcript.at(-1)?.expires_at)),
       summary && entry(words.summary, summary.text, this.#until(summary.expires_at), "long"),
       entry(words.record, "", put(words.recordWhy, this.context.format.duration(shop.clocks.anonymise))),
-      entry(words.reference, h("code", "", {}, reference), words.referenceWhy),
+      referenceEntry(reference),
     );
   }
 
@@ -151,6 +170,11 @@ export class MemoryView {
   #until(end) {
     return end && put(words.until, this.context.format.date(end));
   }
+}
+
+/** @param {string} reference */
+function referenceEntry(reference) {
+  return entry(words.reference, h("code", "", {}, reference), words.referenceWhy);
 }
 
 /**

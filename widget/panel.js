@@ -32,6 +32,8 @@ export function start(embed) {
 
 /** The dialog: a header over either the conversation or the memory view. */
 class Panel {
+  #name = words.assistant;
+
   /** @param {Embed} embed */
   constructor(embed) {
     const status = h("div", "unseen", { role: "status" });
@@ -127,7 +129,7 @@ class Panel {
 
   async #meetShop() {
     const shop = await this.embed.shop();
-    this.memory.shop = shop;
+    this.#name = shop.name;
     if (this.memory.node.hidden) fill(this.title, shop.name);
     return shop;
   }
@@ -138,11 +140,10 @@ class Panel {
     if (chat === this.memory.node.hidden) return;
     this.memory.node.hidden = this.back.hidden = chat;
     this.conversation.node.hidden = this.toMemory.hidden = !chat;
-    fill(this.title, chat ? (this.memory.shop?.name ?? words.assistant) : words.memory);
+    fill(this.title, chat ? this.#name : words.memory);
     this.head.classList.toggle("inner", !chat);
-    fill(this.memory.notice);
     (chat ? this.toMemory : this.back).focus();
-    if (!chat) this.memory.refresh();
+    if (!chat) this.memory.open();
   }
 
   #watch() {

@@ -4,6 +4,8 @@ import { emit } from "./dom.js";
 import { Shelf } from "./shelf.js";
 import { after, oneAtATime } from "./timing.js";
 
+const FORGET = "forget";
+
 /**
  * The shopper's token and all that is done with it. With consent it is kept for every tab until the
  * server's date; without, for this tab only. It fires "change" when what is on screen may be out of date.
@@ -23,7 +25,9 @@ export class Session extends EventTarget {
     const follow = () => this.followConsent().catch(console.warn);
     this.consent = new Consent(embed, follow);
     this.tabs = new BroadcastChannel(embed.key);
-    this.tabs.onmessage = () => this.#changed();
+    // Without consent each tab has a session of its own, which only that tab can erase.
+    this.tabs.onmessage = ({ data }) =>
+      data === FORGET && this.pass?.remember === false ? this.#erase().catch(console.warn) : this.#changed();
     addEventListener("storage", ({ key }) => (key ?? embed.key).startsWith(embed.key) && this.#changed());
     follow();
   }
@@ -113,12 +117,16 @@ export class Session extends EventTarget {
 
   async forget() {
     // A tab can have its own session beside the one that the others share.
-    for (let pass = this.pass; pass; pass = this.pass) {
-      await this.call("DELETE", "/memory").catch((error) => {
-        if (!refused(error, 401)) throw error;
-      });
-      this.#drop(pass.token);
-    }
+    while (this.pass) await this.#erase();
+    this.tabs.postMessage(FORGET);
+  }
+
+  async #erase() {
+    const token = this.pass?.token;
+    await this.call("DELETE", "/memory").catch((error) => {
+      if (!refused(error, 401)) throw error;
+    });
+    this.#drop(token);
   }
 
   /** @param {"click" | "cart"} type Counted for the shop's dashboard, so a lost one is no matter. */

@@ -31,3 +31,11 @@ export class Shelf {
     }
   }
 }
+
+export function canStore() {
+  try {
+    return !!localStorage;
+  } catch {
+    return false;
+  }
+}

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from shopmem.times import DAY
+from tests.browser.storefront import PHONE
 from tests.support.model import Say
 from tests.support.shop import PRODUCTS
 
@@ -104,6 +105,22 @@ def test_a_message_cut_off_by_navigation_is_answered_on_the_next_page(visit):
     assert len(tab.on_server().json()["transcript"]) == 2
 
 
+def test_an_unanswered_message_leaves_storage_on_the_next_page_even_with_the_panel_closed(visit):
+    tab = visit(device=PHONE).open()
+    tab.page.route("**/chat", lambda route: route.abort(), times=1)
+    tab.say("Frieren").reload()
+    assert "Frieren" not in tab.page.evaluate("JSON.stringify(sessionStorage)")
+    expect(tab.open().cards).to_have_count(2)
+
+
+def test_a_reply_ends_an_outage_and_brings_back_the_earlier_messages(visit):
+    tab = visit().say("Frieren")
+    tab.page.route("**/memory", lambda route: route.abort(), times=1)
+    expect(tab.reload().log).to_contain_text("can’t be reached")
+    expect(tab.say("Blue Lock").mine).to_have_text(["Frieren", "Blue Lock"])
+    expect(tab.log).not_to_contain_text("can’t be reached")
+
+
 def test_two_tabs_agree(visit):
     first = visit().say("Frieren")
     second = first.another().say("Blue Lock")
@@ -165,9 +182,9 @@ def test_enter_does_not_send_during_composition_or_with_shift(visit):
     expect(tab.dialog).to_be_visible()
 
 
-def test_chat_works_where_the_browser_blocks_storage(visit):
+def test_where_the_browser_blocks_storage_chat_works_and_no_subject_is_kept(visit):
     block = """<script>for (const area of ["localStorage", "sessionStorage"])
         Object.defineProperty(window, area, {get() { throw new Error("Blocked") }})</script>"""
     tab = visit(head=block).say("Frieren").say("Blue Lock")
     expect(tab.cards).to_have_count(3)
-    assert len(tab.calls("POST", "/sessions")) == 1
+    assert [call.post_data for call in tab.calls("POST", "/sessions")] == ['{"remember":false}']

@@ -28,10 +28,16 @@ def test_the_greeting_does_not_wait_for_the_panels_code(visit):
     assert greeting.value.json()["name"] == "Paper Lantern"
 
 
-def test_a_panel_that_failed_to_load_is_fetched_again(visit):
-    tab = visit()
+def test_the_button_shows_that_the_panel_is_slow_or_failed_and_fetches_it_again(visit):
+    tab, held = visit(), []
     tab.page.route("**/widget/**", lambda route: route.abort(), times=1)
     assert tab.page.evaluate("shopmem.open().then(() => 'opened', () => 'failed')") == "failed"
+    tab.page.route("**/widget/**", lambda route: held.append(route), times=1)
+    with tab.page.expect_request("**/widget/**"):
+        tab.launcher.press("Enter")
+    expect(tab.launcher).to_have_class("loading")
+    held[0].abort()
+    expect(tab.launcher).to_have_class("failed")
     expect(tab.open().dialog).to_be_visible()
 
 

@@ -73,6 +73,28 @@ def test_forget_me_erases_the_server_and_the_browser_and_never_claims_more_than_
     assert tab.page.evaluate("Object.keys({...localStorage, ...sessionStorage})") == [f"{KEY}:open"]
 
 
+def test_forget_me_reaches_the_session_of_another_tab_without_consent(visit):
+    tab = visit(attributes='data-consent="required"').say("Frieren")
+    other = tab.another().say("Blue Lock")
+    token = other.stored("sessionStorage")["token"]
+    tab.page.evaluate("shopmem.forget()")
+    expect(other.mine).to_have_count(0)
+    assert (other.on_server(token).status_code, other.stored("sessionStorage")) == (401, None)
+
+
+def test_with_the_server_down_the_panel_gives_the_reference_and_nothing_stale(visit):
+    tab = visit().say("Frieren")
+    tab.open_memory()
+    tab.button("Back").click()
+    tab.page.route("**/memory", lambda route: route.abort(), times=1)
+    tab.button("What we remember").click()
+    panel = tab.page.locator(".memory")
+    expect(panel).to_contain_text(f"Try againReference{tab.stored('localStorage')['reference']}")
+    expect(panel).not_to_contain_text("Frieren")
+    tab.button("Try again").click()
+    expect(panel).to_contain_text("Frieren")
+
+
 def test_forgetting_during_a_reply_leaves_no_new_session(visit, model):
     model.script.append(Say(["We have it. ", "Enjoy!"], hold_after=6))
     tab = visit(config={"model": model}).open()
