@@ -12,7 +12,7 @@ from starlette.routing import BaseRoute
 from shopmem.app import App
 from shopmem.config import Config, parse_config
 from shopmem.demo import clocks, pages
-from shopmem.demo.activity import add_activity
+from shopmem.demo.activity import add_history
 from shopmem.demo.shop import SAMPLE, STORE, write_catalog
 from shopmem.logs import configure_logs
 from shopmem.times import SkippableTime
@@ -36,7 +36,7 @@ def run(port: int, on_start: Callable[[str], None]) -> None:
     with tempfile.TemporaryDirectory(prefix="shopmem-demo-") as folder:
         config = demo_config(Path(folder), origin)
         configure_logs(logging.WARNING)
-        asyncio.run(add_activity(config))
+        asyncio.run(add_history(config))
         serve(config, HOST, port, now, routes)
 
 

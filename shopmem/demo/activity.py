@@ -1,7 +1,7 @@
 """Sample activity, so that the demo's dashboard has something to show.
 
-The conversations are real turns, taken while the time is set back, and the reconciler really runs among
-them. The daily totals of the months before are made up.
+The conversations are real turns, taken while the time is moved, and the reconciler really runs among them.
+The daily totals are made up.
 """
 
 import asyncio
@@ -9,7 +9,7 @@ import math
 import random
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 
 from shopmem.app import App, open_app
@@ -19,7 +19,7 @@ from shopmem.demo.shop import STORE
 from shopmem.storage.protocol import Tallies
 from shopmem.times import DAY, HOUR, MINUTE, SkippableTime, day_of
 
-HISTORY = 180  # days
+HISTORY = 180 * DAY
 RUNS = 72
 POPULAR = (
     "DAN DA DAN",
@@ -59,29 +59,39 @@ VISITS = (
 Event = tuple[float, Callable[[], Awaitable[object]]]  # how long ago, and what happened
 
 
-async def add_activity(config: Config) -> None:
-    present, chance = time.time(), random.Random(7)
-    now = SkippableTime(lambda: present)
+async def add_history(config: Config) -> None:
+    now = SkippableTime(time.time)
+    now.skip(-HISTORY)
     async with open_app(config, now) as app:
         await app.stores[STORE].catalog.start()
-        days = range(day_of(present) - HISTORY, day_of(present) + 1)
-        await asyncio.gather(*(app.storage.tally(STORE, day, _day(day, present, chance)) for day in days))
-        for ago, happen in sorted(_events(app, chance), key=lambda event: -event[0]):
-            now.skipped = -ago
-            await happen()
+        await pass_time(app, now, HISTORY, _expiries(app))
 
 
-def _events(app: App, chance: random.Random) -> list[Event]:
-    interval, clocks = app.config.retention.reconcile_every, app.config.retention
-    events: list[Event] = [(run * interval, app.reconcile) for run in range(1, RUNS)]
+async def pass_time(app: App, now: SkippableTime, seconds: float, more: Iterable[Event] = ()) -> None:
+    """Skips ahead with the shop still trading, so that the dashboard is as full afterwards as before."""
+    start, end = now(), now() + seconds
+    days = range(day_of(start), day_of(end) + 1)
+    await asyncio.gather(*(app.storage.tally(STORE, day, _day(day, start, end)) for day in days))
+    events = [*more]
     for position, messages in enumerate(VISITS):
         events += _visit(app, messages, 6 * MINUTE + position**1.4 * HOUR / 4)
-    # These reach the end of a clock during the runs above.
+    for ago, happen in sorted(events, key=lambda event: -event[0]):
+        now.skip(max(0, seconds - ago))
+        seconds = min(seconds, ago)
+        await happen()
+    now.skip(seconds)
+
+
+def _expiries(app: App) -> list[Event]:
+    """The reconciler's latest runs, and shoppers who reach the end of a clock during them."""
+    clocks, chance = app.config.retention, random.Random(7)
+    interval = clocks.reconcile_every
+    events: list[Event] = [(run * interval, app.reconcile) for run in range(1, RUNS + 1)]
     for length, count in ((clocks.transcript, 24), (clocks.session, 12), (clocks.anonymise, 12)):
         for _ in range(count):
             messages = (f"Do you have {chance.choice(POPULAR)}?", "Anything new?")[: chance.randint(1, 2)]
             events += _visit(app, messages, length + chance.uniform(0, RUNS * interval))
-    return [*events, (2 * DAY, app.reconcile), (RUNS * interval, app.reconcile)]
+    return [*events, (2 * DAY, app.reconcile)]
 
 
 def _visit(app: App, messages: tuple[str, ...], ended: float) -> list[Event]:
@@ -99,11 +109,12 @@ def _visit(app: App, messages: tuple[str, ...], ended: float) -> list[Event]:
     return events
 
 
-def _day(day: int, present: float, chance: random.Random) -> Tallies:
-    """A shop that grows, and is busiest at weekends."""
-    growth = math.exp((day - day_of(present)) / 250)
-    so_far = min(1, present / DAY - day)
-    conversations = 190 * growth * so_far * (1.35 if day % 7 in (2, 3) else 1) * chance.uniform(0.88, 1.12)
+def _day(day: int, start: float, end: float) -> Tallies:
+    """The part of a day between two moments, in a shop that has grown and is busiest at weekends."""
+    chance = random.Random(day)
+    growth = min(1.2, math.exp((day - day_of(time.time())) / 250))
+    part = min(day + 1, end / DAY) - max(day, start / DAY)
+    conversations = 190 * growth * part * (1.35 if day % 7 in (2, 3) else 1) * chance.uniform(0.88, 1.12)
 
     def about(per_conversation: float) -> int:
         return round(conversations * per_conversation * chance.uniform(0.85, 1.15))
@@ -123,5 +134,5 @@ def _day(day: int, present: float, chance: random.Random) -> Tallies:
         "cost": turns * 3200,
     }
     weights = [1 / (rank + 1.5) for rank in range(len(POPULAR))]
-    subjects = Counter(chance.choices(POPULAR, weights, k=matched)) if present - day * DAY < 30 * DAY else {}
+    subjects = Counter(chance.choices(POPULAR, weights, k=matched)) if end - day * DAY < 30 * DAY else {}
     return {"totals": totals, "subjects": subjects}

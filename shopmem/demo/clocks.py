@@ -9,6 +9,7 @@ from starlette.routing import Route
 
 from shopmem import retention
 from shopmem.app import App
+from shopmem.demo.activity import pass_time
 from shopmem.times import DAY, SkippableTime
 from shopmem.web.guards import Call, Guarded
 from shopmem.web.refusals import Json
@@ -44,7 +45,7 @@ async def held(call: Call) -> Response:
 
 def routes(app: App, now: SkippableTime) -> list[Route]:
     async def skip(call: Call) -> Response:
-        now.skip((await call.body(Skip)).seconds)
+        await pass_time(app, now, (await call.body(Skip)).seconds)
         await app.reconcile()
         await retention.scrub(app.storage, app.now())
         return Response(status_code=204)

@@ -23,7 +23,7 @@ def test_the_demo_tells_the_story_from_first_search_to_day_91(demo, new_tab):
 
     def skip(name, day):
         with tab.page.expect_navigation():
-            press(name)
+            panel.get_by_role("button", name=name).evaluate("button => { button.click(); button.click() }")
         expect(panel.locator("#day")).to_have_text(day)
 
     press("Do you have DAN DA DAN?")
@@ -44,6 +44,8 @@ def test_the_demo_tells_the_story_from_first_search_to_day_91(demo, new_tab):
     expect(record.locator("li")).to_have_count(3)
     skip("Day 91", "Day 91")
     expect(record).to_contain_text("Deleted")
+    dashboard = demo.http.get("/admin").text
+    assert ("No conversations" in dashboard, "3 shoppers" in dashboard) == (False, True)
     press("Do you have Frieren?")
     expect(subject.locator("li")).to_have_text("Frieren")
     assert all(request.url.startswith(demo.url) for request in tab.requests)

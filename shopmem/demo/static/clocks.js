@@ -92,6 +92,8 @@ function tick() {
 
 /** @param {Clock} clock */
 async function skip(clock) {
+  // A double click would skip twice.
+  for (const button of all("[data-skip]")) button.toggleAttribute("disabled", true);
   const onTheDay = (visitor.began ?? now()) + SKIPS_TO_DAY[clock] * DAY;
   const target = clock === "transcript" ? now() + DAY : Math.max(onTheDay, held.ends[clock] ?? 0);
   await fetch(`${base}/skip`, { method: "POST", body: JSON.stringify({ seconds: target - now() + 1 }) });
