@@ -91,6 +91,7 @@ def test_a_public_url_that_leads_nowhere_or_elsewhere_fails(server, tmp_path):
     for url, words in {
         f"http://127.0.0.1:{free_port()}": "did not answer",
         f"{server.url}/chat": "404",
+        server.url.replace("http:", "https:"): "does not speak TLS",
     }.items():
         finding = check(write_config(tmp_path, public_url=url), "public_url")
         assert (finding[:4], words in finding) == ("fail", True)

@@ -53,9 +53,8 @@ async def public_url(config: Config) -> Finding:
     found, url = partial(Finding, check="public_url"), config.public_url
     if not url:
         return found("warn", detail="Not set, so streaming through your proxy was not tried.")
-    direct = (
-        httpx2.AsyncHTTPTransport() if urlsplit(url).hostname in LOOPBACK else None
-    )  # past any HTTP_PROXY
+    # A transport of our own goes past any HTTP_PROXY.
+    direct = httpx2.AsyncHTTPTransport() if urlsplit(url).hostname in LOOPBACK else None
     try:
         async with httpx2.AsyncClient(base_url=url, timeout=10, transport=direct) as http:
             for _ in range(TRIES):
@@ -65,7 +64,7 @@ async def public_url(config: Config) -> Finding:
         status = error.response.status_code
         return found("fail", detail=f"{url} answered {status}; does the proxy lead to a running server?")
     except httpx2.HTTPError as error:
-        return found("fail", detail=f"{url} did not answer ({str(error) or 'timed out'}); is the server up?")
+        return found("fail", detail=f"{url} {_unreachable(str(error))}")
     if gap is None:
         return found("fail", detail=f"{url} is answered by something other than shopmem.")
     if gap <= TOGETHER:
@@ -81,6 +80,14 @@ def admin_token() -> Finding:
         return Finding("ok", "admin token", "Set.")
     problem = "is short" if token else "is not set here, and without it /admin and /metrics are off"
     return Finding("warn", "admin token", f"SHOPMEM_ADMIN_TOKEN {problem}; use `openssl rand -hex 24`.")
+
+
+def _unreachable(error: str) -> str:
+    if "CERTIFICATE_VERIFY_FAILED" in error:
+        return f"has a certificate that is not trusted; renew it, and serve its full chain. {error}"
+    if "SSL" in error:
+        return f"does not speak TLS; does it lead to the proxy's https port? {error}"
+    return f"did not answer ({error or 'timed out'}); is its name right, and is the server up?"
 
 
 async def _probe(http: httpx2.AsyncClient) -> float | None:

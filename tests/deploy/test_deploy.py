@@ -137,6 +137,12 @@ def test_doctor_tells_our_nginx_from_one_that_buffers(server, folder, monkeypatc
     assert "holds replies back" in findings[1].detail
 
 
+def test_doctor_blames_the_certificate_when_it_is_not_trusted(folder):
+    with nginx(folder, free_port()) as (url, _):
+        finding = asyncio.run(public_url(make_config(folder, public_url=url)))
+    assert (finding.verdict, "certificate that is not trusted" in finding.detail) == ("fail", True)
+
+
 def test_the_unit_is_valid_and_confined(tmp_path):
     unit = tmp_path / "shopmem.service"
     unit.write_text(edited(unit.name, {"/opt/shopmem/bin/shopmem": sys.executable}))

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from typing import Literal
 
 from shopmem.times import DAY
+from shopmem.web.dashboard.rendering import plural
 
 Totals = Counter[str]
 
@@ -40,16 +41,23 @@ def _per_hundred(name: str) -> Callable[[Totals], str]:
 
 
 def _messages(totals: Totals) -> str:
-    took = (
-        f", answered in {totals['latency_ms'] / totals['turns']:,.0f} ms on average"
-        if totals["turns"]
-        else ""
-    )
-    return f"{totals['turns']:,} messages{took}"
+    turns = totals["turns"]
+    took = f", answered in {totals['latency_ms'] / turns:,.0f} ms on average" if turns else ""
+    return plural(turns, "message") + took
+
+
+def _searched(totals: Totals) -> str:
+    return f"of {plural(searches(totals), 'search', 'searches')}"
+
+
+def _replies(totals: Totals) -> str:
+    if not totals["cost"]:
+        return "Built-in replies are free"
+    return f"for {plural(totals['responder.claude'], 'reply', 'replies')}"
 
 
 CONVERSATIONS = Measure("Conversations", lambda totals: totals["conversations"], _messages)
-MATCH_RATE = Measure("Match rate", match_rate, lambda totals: f"of {searches(totals):,} searches", "share")
+MATCH_RATE = Measure("Match rate", match_rate, _searched, "share")
 HELPED = Measure(
     "Returning shoppers",
     lambda totals: totals["returning_helped"],
@@ -57,14 +65,7 @@ HELPED = Measure(
 )
 CLICKS = Measure("Product clicks", lambda totals: totals["clicks"], _per_hundred("clicks"))
 CART_ADDS = Measure("Added to cart", lambda totals: totals["cart_adds"], _per_hundred("cart_adds"))
-SPEND = Measure(
-    "Model spend",
-    lambda totals: totals["cost"] / 1e6,
-    lambda totals: (
-        f"for {totals['responder.claude']:,} replies" if totals["cost"] else "Built-in replies are free"
-    ),
-    "usd",
-)
+SPEND = Measure("Model spend", lambda totals: totals["cost"] / 1e6, _replies, "usd")
 BY_DAY = (CONVERSATIONS, MATCH_RATE, HELPED, CLICKS, CART_ADDS, SPEND)
 BY_STORE = (CONVERSATIONS, MATCH_RATE, CART_ADDS, SPEND)
 

@@ -30,6 +30,10 @@ STATIC = {
 }
 
 
+def plural(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
 def duration(seconds: float, digits: int = 1) -> str:
     """Such as "24 hours" or "30 days"."""
     units = [(2 * DAY, DAY, "day"), (HOUR, HOUR, "hour"), (MINUTE, MINUTE, "minute")]
@@ -65,7 +69,7 @@ templates = Environment(
 templates.globals["static"] = _static_url
 templates.filters |= {
     "number": "{:,}".format,
-    "plural": lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}",
+    "plural": plural,
     "duration": duration,
     "relative": relative,
     "utc": lambda moment: rfc3339(_seconds(moment))[:19] + "Z",

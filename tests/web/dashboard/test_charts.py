@@ -28,3 +28,9 @@ def test_a_day_without_searches_is_a_gap_and_not_a_rate_of_nothing():
     by_day = {107: {"outcome.matched": 1}, 108: {"outcome.miss": 1}, 110: {"outcome.matched": 2}}
     chart = charts.chart(charts.MATCH_RATE, by_day, WEEK)
     assert (chart.headline, chart.line) == ("75%", "M7.14,0.0h0L21.43,100.0M50.00,0.0h0")
+
+
+def test_a_count_of_one_is_worded_as_one():
+    totals = {"turns": 1, "outcome.matched": 1, "responder.claude": 1, "cost": 9}
+    captions = [charts.chart(measure, {1: totals}, range(1, 2)).caption for measure in charts.BY_DAY]
+    assert {"1 message, answered in 0 ms on average", "of 1 search", "for 1 reply"} <= set(captions)
