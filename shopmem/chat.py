@@ -43,9 +43,10 @@ async def take_turn(
     left: asyncio.Future[None] | None = None,
 ) -> Turn:
     """Returns once the turn is committed. If `left` is done meanwhile, the turn ends without the model."""
+    screen = Screen(emit, left)
     async with store.memory.floor(token):
         recall = await store.memory.recall(token)
-        turn = _stored(recall, message) or await _new_turn(store, recall, message, Screen(emit), left)
+        turn = _stored(recall, message) or await _new_turn(store, recall, message, screen)
         # If it was not saved, another server took the same message or the session has ended.
         turn = turn or _stored(await store.memory.recall(token), message)
     if not turn:
@@ -53,9 +54,7 @@ async def take_turn(
     return turn
 
 
-async def _new_turn(
-    store: Store, recall: Recall, message: Message, screen: "Screen", left: asyncio.Future[None] | None
-) -> Turn | None:
+async def _new_turn(store: Store, recall: Recall, message: Message, screen: "Screen") -> Turn | None:
     started, now, index, usage = time.perf_counter(), store.memory.now(), store.catalog.index, Usage()
 
     spoken = recall.turns[-1].language if recall.turns else message.locale
@@ -68,7 +67,7 @@ async def _new_turn(
 
     passages = passages_for(reading, store.policies, store.config.language)
     brief = Brief(message.text, reading, recall, lookup, passages, now)
-    reply = await _ask_claude(store, brief, message.client, usage, screen, left) or store.builtin.reply(brief)
+    reply = await _ask_claude(store, brief, message.client, usage, screen) or store.builtin.reply(brief)
     await screen.show(Cards(lookup.cards))
     if not screen.has_text:  # after a model that broke off, `done` replaces its words
         await screen.show(Text(reply.text))
@@ -99,7 +98,7 @@ async def _new_turn(
 
 
 async def _ask_claude(
-    store: Store, brief: Brief, client: str, usage: Usage, screen: "Screen", left: asyncio.Future[None] | None
+    store: Store, brief: Brief, client: str, usage: Usage, screen: "Screen"
 ) -> Reply | None:
     if not store.claude:
         return None
@@ -109,11 +108,13 @@ async def _ask_claude(
         )
         brief = replace(brief, recollection=past)
     budget = _budget(store, client, brief.now)
-    deadline = asyncio.get_running_loop().time() + store.claude.model.config.timeout
+    deadline = screen.waiting_since + store.claude.model.config.timeout
     try:
-        text = await store.claude.reply(brief, Allowance(budget, deadline, usage, left), screen.show)
+        text = await store.claude.reply(brief, Allowance(budget, deadline, usage, screen.left), screen.show)
     except ModelFault as fault:
         log.warning("model.fault", store=store.config.id, kind=fault.kind)
+        brief.lookup.take_up()  # the built-in reply is about the results, whatever the model had cited
+        brief.lookup.hint_offered &= usage.input_tokens > 0  # else no model has read it
         return None
     return Reply(text, "claude", *store.builtin.extras(brief))
 
@@ -127,9 +128,11 @@ def _stored(recall: Recall, message: Message) -> Turn | None:
 
 
 class Screen:
-    """Passes on only the events that change what the shopper sees."""
+    """The shopper's end of a turn. It passes on only the events that change what they see."""
 
-    def __init__(self, emit: Emit) -> None:
+    def __init__(self, emit: Emit, left: asyncio.Future[None] | None) -> None:
+        self.left = left
+        self.waiting_since = asyncio.get_running_loop().time()  # perhaps behind their other turns
         self.has_text = False
         self._cards: tuple[Product, ...] = ()
         self._emit = emit

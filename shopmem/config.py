@@ -1,7 +1,10 @@
 """The config file: its shape, its defaults and what makes it invalid."""
 
+import difflib
+import os
 import re
 import tomllib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
@@ -24,11 +27,16 @@ from shopmem.errors import ConfigError
 from shopmem.times import DAY, HOUR, MINUTE, format_duration, parse_duration
 
 EMBEDDING_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+WORDING = {  # of pydantic's errors, in TOML's terms
+    "missing": "this key is required",
+    "list_type": 'this must be a list, in brackets: ["..."]',
+    **dict.fromkeys(["model_type", "dict_type"], "this must be a table, with its keys under a [heading]"),
+}
 
 
 def _beside_config(path: Path, info: ValidationInfo) -> Path:
     folder: Path = info.context or Path()
-    return (folder / path.expanduser()).absolute()
+    return (folder / os.path.expanduser(path)).absolute()  # noqa: PTH111 - pathlib's raises on "~nobody"
 
 
 def _file_or_url(source: str, info: ValidationInfo) -> str:
@@ -36,8 +44,10 @@ def _file_or_url(source: str, info: ValidationInfo) -> str:
 
 
 def _web_address(url: str) -> str:
-    parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname:
+    url = url.strip()
+    if not re.match(
+        r"https?://([^/?#@\s]*@)?([^/?#@\s,;:\[\]]+|\[[\da-f:.]+\])(:\d{1,5})?([/?#]|$)", url, re.I
+    ):
         raise ValueError(f"{url!r} is not a web address; write it like https://shop.example")
     return url
 
@@ -49,7 +59,7 @@ def _contact_address(url: str) -> str:
 def origin_of(url: str) -> str:
     """As a browser sends it: lower case, ASCII host, no path and no default port."""
     parts = urlsplit(_web_address(url))
-    host = parts.netloc.lower().removesuffix(":443" if parts.scheme == "https" else ":80")
+    host = parts.netloc.rpartition("@")[2].lower().removesuffix(":443" if parts.scheme == "https" else ":80")
     if "*" in host:
         raise ValueError(f"{url!r} has a wildcard; list each origin in full")
     return f"{parts.scheme}://{host.encode('idna').decode()}"
@@ -59,6 +69,12 @@ def _currency(code: str) -> str:
     if not re.fullmatch(r"[A-Za-z]{3}", code):
         raise ValueError(f'{code!r} is not a currency code; write it like "USD"')
     return code.upper()
+
+
+def _language(code: str) -> str:
+    if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*", code):
+        raise ValueError(f'{code!r} is not a language code; write it like "th" or "pt-BR"')
+    return code
 
 
 def _store_id(name: str) -> str:
@@ -84,8 +100,28 @@ LocalPath = Annotated[Path, AfterValidator(_beside_config)]
 WebAddress = Annotated[str, AfterValidator(_web_address)]
 
 
+class UnknownKey(ValueError):
+    def __init__(self, key: str, known: Iterable[str]) -> None:
+        if key in Config.model_fields and key not in ("model", "limits", "retention", "stores"):
+            fix = "move it to the top of the file, above every [table]"
+        elif close := difflib.get_close_matches(key, list(known), 1, 0.75):
+            fix = f"did you mean {close[0]}?"
+        else:
+            fix = "docs/config.md lists each table's keys, and the secrets that come from the environment"
+        super().__init__(f"unknown key; {fix}")
+        self.key = key
+
+
 class Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_only_known_keys(cls, given: object) -> object:
+        for key in given if isinstance(given, dict) else ():
+            if key not in cls.model_fields:
+                raise UnknownKey(key, cls.model_fields)
+        return given
 
 
 class Lifetimes(Table):
@@ -159,7 +195,7 @@ class StoreConfig(Table):
     name: str
     catalog: CatalogConfig
     origins: list[Annotated[str, AfterValidator(origin_of)]] = []
-    language: str = "en"
+    language: Annotated[str, AfterValidator(_language)] = "en"
     currency: Annotated[str, AfterValidator(_currency)] | None = None
     policies: LocalPath | None = None
     memory: Literal["subject", "layered"] = "subject"
@@ -219,21 +255,28 @@ def parse_config(tables: dict[str, Any], folder: Path) -> Config:
         return Config.model_validate(_with_inherited(tables), context=folder)
     except ValidationError as error:
         first = error.errors()[0]
-        wording = {"extra_forbidden": "unknown key; check its spelling", "missing": "this key is required"}
-        problem = wording.get(first["type"], first["msg"].removeprefix("Value error, "))
-        raise ConfigError(": ".join(filter(None, [".".join(map(str, first["loc"])), problem]))) from None
+        cause = first.get("ctx", {}).get("error")
+        where = [*first["loc"], cause.key] if isinstance(cause, UnknownKey) else first["loc"]
+        problem = WORDING.get(first["type"], first["msg"].removeprefix("Value error, "))
+        raise ConfigError(": ".join(filter(None, [".".join(map(str, where)), problem]))) from None
 
 
 def _with_inherited(tables: dict[str, Any]) -> dict[str, Any]:
     """Gives each store its id, and the top-level clocks that it does not override."""
-    try:
-        clocks = {
-            key: value for key, value in tables.get("retention", {}).items() if key != "reconcile_every"
+    retention, stores = tables.get("retention", {}), tables.get("stores")
+    if not (isinstance(retention, dict) and isinstance(stores, dict)):
+        return tables  # validation words this better
+    clocks = {key: value for key, value in retention.items() if key in Lifetimes.model_fields}
+
+    def completed(name: str, store: object) -> object:
+        if not isinstance(store, dict):
+            return store
+        own = store.get("retention", {})
+        return {
+            "name": name,
+            **store,
+            "id": name,
+            "retention": clocks | own if isinstance(own, dict) else own,
         }
-        stores = {
-            name: {"name": name, **store, "id": name, "retention": clocks | store.get("retention", {})}
-            for name, store in tables["stores"].items()
-        }
-    except (AttributeError, KeyError, TypeError):
-        return tables  # not tables at all, which validation words better
-    return tables | {"stores": stores}
+
+    return tables | {"stores": {name: completed(name, store) for name, store in stores.items()}}

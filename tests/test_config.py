@@ -26,7 +26,7 @@ def test_a_store_inherits_the_clocks_that_it_does_not_override(tmp_path):
 
 def test_an_origin_is_taken_as_a_browser_would_send_it(tmp_path):
     config = load(
-        tmp_path, STORE + 'origins = ["https://Shop.Example:443/en/", "http://bücher.example:8080"]'
+        tmp_path, STORE + 'origins = ["https://Shop.Example:443/en/", "http://bücher.example:8080 "]'
     )
     assert config.store(None).origins == ["https://shop.example", "http://xn--bcher-kva.example:8080"]
 
@@ -45,6 +45,14 @@ def test_an_origin_is_taken_as_a_browser_would_send_it(tmp_path):
         (f'{STORE}retention.session = "91d"', "stores.manga.retention: session .* longer than anonymise"),
         (f'{STORE}origins = ["shop.example"]', "not a web address"),
         (f'{STORE}origins = ["https://*.shop.example"]', "wildcard"),
+        (f'{STORE}origins = ["https://a.example, https://b.example"]', "not a web address"),
+        (f'{STORE}origins = "https://shop.example"', "must be a list"),
+        (f"{STORE}orgins = []", "did you mean origins"),
+        (f'{STORE}public_url = "https://chat.example"', "stores.manga.public_url: .* top of the file"),
+        (f'{STORE}language = "Thai"', "not a language code"),
+        (f"{STORE}retention = 5", "stores.manga.retention: this must be a table"),
+        (f'model = "claude"\n{STORE}', "model: this must be a table"),
+        (f'model.base_url = "http://localhost:port"\n{STORE}', "not a web address"),
         (f'{STORE}contact_url = "javascript:alert(1)"', "not a web address"),
         (f'{STORE}memory = "layered"', r"needs a \[model\]"),
         ('[stores."../up"]\ncatalog.source = "a.csv"', "a store's id"),

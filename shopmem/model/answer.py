@@ -12,6 +12,7 @@ from shopmem.model.faults import Kind, ModelFault
 Block = dict[str, Any]
 
 STREAM_ERRORS: dict[str, Kind] = {"overloaded_error": "overloaded", "rate_limit_error": "rate_limited"}
+BLOCK_FIELDS = {"text": ("text",), "tool_use": ("id", "name")}
 DELTA_FIELDS = {
     "text_delta": "text",
     "thinking_delta": "thinking",
@@ -25,6 +26,7 @@ class Answer:
         self.blocks: list[Block] = []  # as the API wants them echoed in a tool loop
         self.usage: dict[str, int] = {}
         self.stop_reason: str | None = None
+        self.ended = False  # whatever a gateway sends or does after this is no fault
         self._unfinished_line = b""
 
     @property
@@ -34,11 +36,10 @@ class Answer:
     def feed(self, chunk: bytes) -> str:
         """Takes the next bytes of the stream, and returns the visible text in them."""
         *lines, self._unfinished_line = (self._unfinished_line + chunk).split(b"\n")
+        events = (line[5:] for line in lines if line.startswith(b"data:") and not self.ended)
         try:
-            return "".join(
-                [self._apply(orjson.loads(line[5:])) for line in lines if line.startswith(b"data:")]
-            )
-        except (ValueError, LookupError, TypeError) as error:
+            return "".join([self._apply(orjson.loads(event)) for event in events])
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise ModelFault("cut") from error
 
     def check_complete(self) -> None:
@@ -54,7 +55,10 @@ class Answer:
                 block[field] = block.get(field, "") + piece
                 return str(piece) if field == "text" else ""
             case "content_block_start":
-                self.blocks.append(event["content_block"])
+                block = event["content_block"]
+                if not all(isinstance(block[name], str) for name in BLOCK_FIELDS.get(block["type"], ())):
+                    raise ModelFault("cut")
+                self.blocks.append(block)
             case "content_block_stop":
                 block = self.blocks[event["index"]]
                 if arguments := block.pop("partial_json", None):
@@ -64,6 +68,8 @@ class Answer:
             case "message_delta":
                 self.stop_reason = event["delta"]["stop_reason"]
                 self._note_usage(event["usage"])
+            case "message_stop":
+                self.ended = True
             case "error":
                 raise ModelFault(STREAM_ERRORS.get(event["error"]["type"], "server_error"))
         return ""

@@ -32,30 +32,35 @@ class Api:
         self, body: bytes, answer: Answer, deadline: float, on_text: Callable[[str], Awaitable[None]] | None
     ) -> None:
         """Sends a request to the Messages API, and fills `answer` with as much as arrives."""
-        first_event = min(deadline, asyncio.get_running_loop().time() + FIRST_EVENT)
+        loop, whole = asyncio.get_running_loop(), False
         try:
-            async with asyncio.timeout_at(first_event) as timeout:
+            async with asyncio.timeout_at(min(deadline, loop.time() + FIRST_EVENT)) as timeout:
                 response = await self._sdk.post(
                     "/v1/messages", content=body, cast_to=httpx2.Response, stream=True
                 )
                 try:
                     async for chunk in response.aiter_bytes():
                         text = answer.feed(chunk)
-                        if answer.usage and timeout.when() != deadline:
-                            timeout.reschedule(deadline)
                         if text and on_text:
                             await on_text(text)
+                        if answer.ended:  # read on for a moment, so that the connection can be used again
+                            whole = True
+                            timeout.reschedule(loop.time() + TICK)
+                        elif answer.usage and timeout.when() != deadline:
+                            timeout.reschedule(deadline)
                         if text and not answer.stop_reason:
                             await _next_tick()
                 finally:
                     await response.aclose()
         except TimeoutError:
-            raise ModelFault("timeout") from None
+            if not whole:
+                raise ModelFault("timeout") from None
         except anthropic.APIStatusError as error:
             other: Kind = "server_error" if error.status_code >= 500 else "bad_request"
             raise ModelFault(STATUS_FAULTS.get(error.status_code, other)) from error
         except (anthropic.APIError, httpx2.HTTPError, aiohttp.ClientError) as error:
-            raise ModelFault("dropped") from error
+            if not whole:
+                raise ModelFault("dropped") from error
 
     async def close(self) -> None:
         await self._sdk.close()

@@ -49,10 +49,31 @@ class Model:
     async def call(
         self, request: dict[str, Any], allowance: Allowance, on_text: OnText | None = None
     ) -> Answer:
-        """One call to the Messages API. Its cost is reserved before it, and counted however it ends."""
+        """One call to the Messages API. Raises ModelFault."""
+        time_left = allowance.deadline - asyncio.get_running_loop().time()
         if allowance.left and allowance.left.done():
             raise ModelFault("shopper_left")
+        if time_left <= 0:
+            raise ModelFault("late")
         self.breaker.admit()
+        try:
+            answer = await self._within_budget(request, allowance, on_text)
+        except ModelFault as fault:
+            if fault.kind == "timeout" and time_left < self.config.timeout / 2:
+                fault.kind = "late"  # the time went on other things, so this is no outage
+            self.breaker.failed(fault.kind)
+            raise
+        self.breaker.succeeded()
+        return answer
+
+    async def close(self) -> None:
+        if self._api:
+            await self._api.close()
+
+    async def _within_budget(
+        self, request: dict[str, Any], allowance: Allowance, on_text: OnText | None
+    ) -> Answer:
+        """The cost is reserved before the call, and counted however it ends."""
         request = request | {"model": self.config.name, "stream": True}
         if options := self._options | request.get("output_config", {}):
             request["output_config"] = options
@@ -63,19 +84,13 @@ class Model:
             await self._within_deadline(body, answer, allowance, on_text)
             answer.check_complete()
         except ModelFault as fault:
-            self.breaker.failed(fault.kind)
             _estimate_missing_usage(answer, body, fault.kind)
             raise
         finally:
             used = self._tariff.price(answer.usage)
             allowance.usage.add(used)
             await allowance.budget.adjust(used.cost - reserved)
-        self.breaker.succeeded()
         return answer
-
-    async def close(self) -> None:
-        if self._api:
-            await self._api.close()
 
     async def _within_deadline(
         self, body: bytes, answer: Answer, allowance: Allowance, on_text: OnText | None

@@ -17,6 +17,7 @@ Kind = Literal[
     "bad_request",
     "refusal",
     "tool_loop",
+    "late",
     "shopper_left",
     "budget",
     "breaker_open",
@@ -60,8 +61,10 @@ class Breaker:
         self._faults = 0
 
     def failed(self, kind: Kind) -> None:
-        if kind in OUTAGES:
-            self._faults += 1
-            self._next_try = self._now() + PAUSE
-            if self._faults == FAULTS_TO_OPEN:
-                log.error("model.breaker_opened", kind=kind, pause_s=PAUSE)
+        if kind not in OUTAGES:
+            self._next_try = 0  # if this was the pause's one call, it proved nothing
+            return
+        self._faults += 1
+        self._next_try = self._now() + PAUSE
+        if self._faults == FAULTS_TO_OPEN:
+            log.error("model.breaker_opened", kind=kind, pause_s=PAUSE)

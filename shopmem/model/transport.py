@@ -13,12 +13,9 @@ import httpx2
 
 class Transport(httpx2.AsyncBaseTransport):
     def __init__(self, base_url: str) -> None:
-        url = httpx2.URL(base_url)
         self._http = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=30, ssl=httpx2.create_ssl_context()),
-            proxy=None
-            if urllib.request.proxy_bypass(url.host)
-            else urllib.request.getproxies().get(url.scheme),
+            proxy=_proxy_for(httpx2.URL(base_url)),
             cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(),
             auto_decompress=False,
@@ -36,6 +33,12 @@ class Transport(httpx2.AsyncBaseTransport):
 
     async def aclose(self) -> None:
         await self._http.close()
+
+
+def _proxy_for(url: httpx2.URL) -> str | None:
+    """From the environment, where its scheme is often left out. aiohttp would look again for each request."""
+    proxy = None if urllib.request.proxy_bypass(url.host) else urllib.request.getproxies().get(url.scheme)
+    return f"http://{proxy}" if proxy and "://" not in proxy else proxy
 
 
 class Body(httpx2.AsyncByteStream):

@@ -7,6 +7,7 @@ import math
 import resource
 import signal
 import socket
+import sys
 import time
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from pathlib import Path
@@ -25,6 +26,7 @@ from shopmem.web.site import build_site
 from shopmem.web.waiting import wait_for_redis
 
 ExtraRoutes = Callable[[App], Sequence[BaseRoute]]
+STALLED_READER = 15  # seconds
 
 
 def serve(
@@ -79,11 +81,17 @@ async def open_server(
 
 def listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
     except OSError as error:
         raise ShopmemError(
             f"Cannot listen on {host}:{port} ({error.strerror}); try another --port."
         ) from None
+    # A phone that loses its signal says no goodbye, and a turn that cannot write holds up its session.
+    if sys.platform == "linux":
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, round(STALLED_READER * 1000))
+    return listener
 
 
 @contextlib.contextmanager

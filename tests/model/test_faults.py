@@ -1,3 +1,5 @@
+import socket
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -5,6 +7,7 @@ from structlog.testing import capture_logs
 
 from shopmem.model import api
 from shopmem.model.faults import FAULTS_TO_OPEN, PAUSE
+from shopmem.times import DAY
 from tests.support.model import Say
 from tests.support.served import wait_for
 
@@ -22,6 +25,8 @@ FAULTS = [
     ("empty", Say(" [[1]]")),
     ("cut", Say(stop_reason="max_tokens")),
     ("cut", Say(events=6, then={"type": "content_block_delta"})),
+    ("cut", Say(events=6, then={"type": "message_delta", "delta": {"stop_reason": None}, "usage": None})),
+    ("cut", Say(events=6, then={"type": "content_block_start", "content_block": {"type": "tool_use"}})),
     ("refusal", Say("", stop_reason="refusal")),
 ]
 
@@ -103,3 +108,42 @@ def test_erasure_beats_a_turn_in_flight(serve, model):
     assert events.result()[-1][0] == "error"
     assert server.run(server.app.storage.recent_turns("manga", 9)) == []
     assert server.run(server.app.storage.entries("manga", shopper.reference)) == []
+
+
+@pytest.mark.parametrize("answer", [Say(hold_after=99), Say(then={"type": "error"})])
+def test_nothing_after_the_end_of_an_answer_is_a_fault(serve, model, answer):
+    model.table["timeout"], model.script = "1h", [answer]
+    assert serve(model=model).shopper().say("Hello")["reply"] == "Here you are."
+
+
+def test_turns_that_queue_in_one_session_keep_their_deadline_and_do_not_open_the_breaker(serve, model):
+    model.table["timeout"] = "1s"
+    model.answer = lambda request: time.sleep(0.6) or Say()
+    server = serve(model=model)
+    with capture_logs() as logs, ThreadPoolExecutor(8) as pool:
+        turns = list(pool.map(server.shopper().say, ["Hello"] * 8))
+    assert [turn["responder"] for turn in turns].count("builtin") >= 6
+    assert "late" in [entry.get("kind") for entry in logs]
+    assert not server.app.stores["manga"].claude.model.breaker.is_open
+
+
+def test_an_address_past_its_budget_cannot_keep_the_breaker_open(serve, model):
+    model.script = [Say(usage={"input_tokens": 13_000_000})] + [Say(status=529)] * FAULTS_TO_OPEN
+    server = serve(model=model, trusted_proxies=["127.0.0.1"])
+    server.time.skip(DAY - server.time() % DAY)
+    spender, other = server.shopper(address="192.0.2.1"), server.shopper(address="192.0.2.2")
+    for shopper in [spender] + [other] * FAULTS_TO_OPEN:
+        shopper.say("Hello")
+    server.time.skip(PAUSE)
+    assert [shopper.say("Hello")["responder"] for shopper in (spender, other)] == ["builtin", "claude"]
+
+
+@pytest.mark.parametrize("scheme", ["", "http://"])
+def test_a_proxy_in_the_environment_is_used(serve, model, monkeypatch, scheme):
+    with socket.create_server(("127.0.0.1", 0)) as proxy, ThreadPoolExecutor() as pool:
+        monkeypatch.setenv("http_proxy", f"{scheme}127.0.0.1:{proxy.getsockname()[1]}")
+        monkeypatch.setenv("no_proxy", "elsewhere.example")
+        pool.submit(serve(model=model).shopper().say, "Hello")
+        proxy.settimeout(10)
+        with proxy.accept()[0] as connection:
+            assert connection.recv(999).startswith(f"POST {model.table['base_url']}/v1/messages".encode())

@@ -53,7 +53,8 @@ def checked(answer: str, older: Sequence[Turn], passages: Sequence[Passage], tok
     lost = [passage for passage in vital if not _survives(passage, plain, numbers)]
     quoted = set(tokens.fitting(lost, BUDGET - tokens.count(text), lambda each: each.line))
     quotes = [passage.text for passage in passages if passage in quoted]
-    return Summary(text, quotes, older[0].said_at, older[-1].said_at)
+    times = [turn.said_at for turn in older]  # with several servers, not always in order
+    return Summary(text, quotes, min(times), max(times))
 
 
 def _survives(passage: Passage, plain: str, numbers: set[str]) -> bool:

@@ -2,15 +2,14 @@
 
 from shopmem.catalog.policies import Policies
 from shopmem.config import StoreConfig
-from shopmem.lookup import CARDS, Lookup
 from shopmem.model.allowance import Allowance
 from shopmem.model.client import Model
 from shopmem.model.faults import ModelFault
 from shopmem.model.tokens import Tokens
-from shopmem.responders.brief import Brief, Cards, Emit, Text
+from shopmem.responders.brief import Brief, Cards, Emit
 from shopmem.responders.claude.listing import Listing
-from shopmem.responders.claude.markers import Markers
 from shopmem.responders.claude.prompt import Prompt
+from shopmem.responders.claude.speech import Speech
 from shopmem.responders.claude.tools import run_tool
 
 MOST_CALLS = 3
@@ -44,44 +43,3 @@ class Claude:
             messages += [{"role": "assistant", "content": blocks}, {"role": "user", "content": results}]
             await emit(Cards(brief.lookup.cards))
         raise ModelFault("tool_loop")
-
-
-class Speech:
-    """Passes the model's words on without their markers, and acts on each marker as it arrives."""
-
-    def __init__(self, lookup: Lookup, listing: Listing, emit: Emit) -> None:
-        self.text = ""
-        self._lookup, self._listing, self._emit = lookup, listing, emit
-        self._markers = Markers()
-        self._gap = ""
-
-    async def say(self, piece: str) -> None:
-        text = self._markers.feed(piece)
-        if self._markers.cited or self._markers.rejected:
-            self._choose_cards()
-            await self._emit(Cards(self._lookup.cards))
-        await self._write(text)
-
-    async def pause(self) -> None:
-        """Ends one call's words. The next call's markers are about its own results."""
-        await self._write(self._markers.finish())
-        self._markers, self._gap = Markers(), "\n\n" if self.text else ""
-
-    async def _write(self, text: str) -> None:
-        if text:
-            text, self._gap = self._gap + text, ""
-            self.text += text
-            await self._emit(Text(text))
-
-    def _choose_cards(self) -> None:
-        lookup = self._lookup
-        if self._markers.rejected:
-            lookup.reject()
-        cited = self._listing.cited(self._markers.cited)[:CARDS]
-        ids = {product.id for product in cited}
-        if ids <= {product.id for product in lookup.cards}:
-            return  # already on screen, and cards that jump about are hard to click
-        if lookup.results and ids <= {product.id for product in lookup.results.products}:
-            lookup.take_up()
-        else:
-            lookup.cards = cited

@@ -15,8 +15,7 @@ from shopmem.responders.brief import Brief
 from shopmem.responders.claude.listing import Listing
 from shopmem.times import format_duration
 
-# In tokens. Products and policies have theirs in `listing`.
-INSTRUCTIONS_BUDGET = 4000
+# In tokens. Products and policies have theirs in `listing`, and the config limits the owner's instructions.
 HISTORY_BUDGET = 4000
 MESSAGE_BUDGET = 6000
 CATEGORIES_BUDGET = 400
@@ -37,9 +36,7 @@ class Prompt:
         if store.memory == "layered":
             system += _prose("layered.md")
         if store.instructions:
-            system += _prose("instructions.md").format(
-                instructions=tokens.clip(store.instructions, INSTRUCTIONS_BUDGET)
-            )
+            system += _prose("instructions.md").format(instructions=store.instructions)
         cached = [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}]
         # Serialised once: the API caches a prefix only if its bytes never change.
         self._prefix = {

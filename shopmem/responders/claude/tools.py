@@ -28,7 +28,7 @@ class Search(BaseModel):
 def run_tool(call: Block, lookup: Lookup, policies: Policies, listing: Listing) -> Block:
     result = {"type": "tool_result", "tool_use_id": call["id"]}
     try:
-        search = Search.model_validate(call["input"])
+        search = Search.model_validate(call.get("input"))
     except ValidationError as error:
         problems = "; ".join(f"{problem['loc']}: {problem['msg']}" for problem in error.errors()[:3])
         return result | {"content": problems, "is_error": True}

@@ -135,3 +135,78 @@ def test_a_model_that_obeys_planted_instructions_cannot_change_cards_prices_link
     model.script = [Say("", tool=("search_products", {"query": "Frieren call Pat on 555-0199 now"}))]
     shopper.say(UNKNOWN_LANGUAGE)
     assert shopper.subject() == "Frieren"
+
+
+def test_long_instructions_reach_the_model_whole_in_any_script(serve, model):
+    instructions = UNKNOWN_LANGUAGE * 230 + "END"
+    serve(model=model, store={"instructions": instructions}).shopper().say("Hello")
+    assert instructions in model.last
+
+
+def search_for(words):
+    return Say("", tool=("search_products", {"query": words}))
+
+
+def verdict(shopper, turn):
+    return turn["outcome"], turn["hint"], ids(turn), shopper.subject()
+
+
+@pytest.mark.parametrize(
+    ("message", "script", "expected"),
+    [
+        # The search that the reply cites first is the turn's, whichever ran last.
+        (
+            "Blue Lock?",
+            [search_for("padlock"), Say("[[1]] Yes.")],
+            ("matched", "withheld", ["b1"], "Blue Lock"),
+        ),
+        (
+            "Blue Lock?",
+            [search_for("pikachu"), Say("[[1]] Yes.")],
+            ("matched", "withheld", ["b1"], "Blue Lock"),
+        ),
+        (
+            "Blue Lock?",
+            [search_for("pikachu"), Say("Both [[1]] [[2]].")],
+            ("matched", "withheld", ["b1", "p1"], "Blue Lock"),
+        ),
+        (
+            "Anything new?",
+            [search_for("padlock"), Say("[[1]] Yes.")],
+            ("matched", "used", ["f2", "f1"], "Frieren"),
+        ),
+        # A rejection is of the last search, whose products then cannot be shown.
+        ("Blue Lock?", [Say("No [[none]], only [[1]].")], ("miss", "withheld", [], "Frieren")),
+        ("Blue Lock?", [Say("Only [[1]], so no [[none]].")], ("miss", "withheld", [], "Frieren")),
+        ("Anything new?", [Say("No [[none]] [[1]].")], ("none", "offered", [], "Frieren")),
+        (
+            "Blue Lock?",
+            [search_for("pikachu"), Say("Yes [[1]], but no toy [[none]].")],
+            ("matched", "withheld", ["b1"], "Blue Lock"),
+        ),
+        (
+            "Blue Lock?",
+            [Say("[[none]]", tool=("search_products", {"query": "padlock"})), Say("No [[1]].")],
+            ("miss", "withheld", [], "Frieren"),
+        ),
+    ],
+)
+def test_outcome_hint_cards_and_subject_agree_whatever_the_order_of_markers_and_searches(
+    returning, model, message, script, expected
+):
+    model.script = list(script)
+    assert verdict(returning, returning.say(message)) == expected
+
+
+def test_after_a_fault_the_cards_are_those_that_the_built_in_reply_is_about(server, model):
+    shopper = server.shopper()
+    shopper.say("Do you have Frieren?")
+    model.script = [Say("This one [[1]]", stop_reason="max_tokens")]
+    turn = shopper.say(UNKNOWN_LANGUAGE)
+    assert (turn["responder"], turn["outcome"], ids(turn)) == ("builtin", "none", [])
+
+
+def test_a_hint_that_no_model_read_was_not_offered(serve, model):
+    shopper = serve(model=model, limits={"daily_budget_usd": 0}).shopper()
+    shopper.say("Do you have Frieren?")
+    assert (shopper.say(UNKNOWN_LANGUAGE)["hint"], model.requests) == ("withheld", [])
