@@ -56,9 +56,11 @@ def add_spacings(reader: Reader, word: Word) -> None:
 def splits(reader: Reader, typed: str) -> list[tuple[str, str]]:
     """The ways to cut a word into two of the catalog's."""
     stem = reader.analyzer.stem
-    cuts = [(stem(typed[:at]), stem(typed[at:])) for at in range(1, min(len(typed) - 1, 20))]
     return [
-        (first, last) for first, last in cuts if reader.has("forward", last) and reader.has("forward", first)
+        (first, last)
+        for at in range(1, min(len(typed) - 1, 20))
+        if reader.has("forward", last := stem(typed[at:]))
+        and reader.has("forward", first := stem(typed[:at]))
     ]
 
 

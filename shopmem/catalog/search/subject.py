@@ -45,6 +45,9 @@ def _naming(reader: Reader, words: list[Word], witness: Candidate) -> dict[Word,
         for word, (_, form) in witness.firmly_held().items()
         if word.role != "link" or word is article
     }
+    if not any(word.essential and witness.held[word][0] <= Place.TITLE_TAIL for word in held):
+        # A number belongs to the name beside it, and means nothing after a tag: "earphones 3".
+        held = {word: form for word, form in held.items() if word.role != "number"}
     is_name = reader.has("name", "".join(dict.fromkeys("".join(form.terms) for form in held.values())))
     options = "" if is_name else witness.part(Place.OPTION)
     left = {word: form for word, form in held.items() if not (is_size(word, words) or form.needle in options)}

@@ -117,3 +117,11 @@ def test_other_words_after_a_dash_are_only_close(shop):
     scarf = item("Scarf - Honey", category="Scarves", variants=sized("Honey", M=True))
     store = shop([scarf, item("PORK - Bacon, sliced")])
     assert [store.search(typed).outcome for typed in ("honey", "bacon")] == ["partial", "partial"]
+
+
+def test_a_subject_keeps_a_number_only_with_the_name_that_it_follows(shop):
+    store = shop([item("Podz Pro 3", tags=("Earphones",))])
+    assert [store.search(typed).subject for typed in ("podz pro 3", "earphones 3")] == [
+        "Podz Pro 3",
+        "Earphones",
+    ]
