@@ -45,6 +45,7 @@ class Reader:
         index.config_reader("manual")
         self._schema, self._searcher = index.schema, index.searcher()
         self.count = self._searcher.num_docs
+        self._last: tuple[DocAddress, Product] | None = None
         with (folder / layout.ROWS).open("rb") as rows:
             self._rows = mmap.mmap(rows.fileno(), 0, access=mmap.ACCESS_READ)
 
@@ -107,4 +108,7 @@ class Reader:
         return self._rows[start : start + size].decode()
 
     def product(self, address: DocAddress) -> Product:
-        return layout.unpack(self._searcher.doc(address)["product"][0])
+        """The last one is kept, since a search reads its first card for the subject too."""
+        if not self._last or self._last[0] != address:
+            self._last = address, layout.unpack(self._searcher.doc(address)["product"][0])
+        return self._last[1]
