@@ -1,6 +1,8 @@
 import { h, icon } from "./dom.js";
 import { words } from "./locales/en.js";
 
+export const LONGEST_MESSAGE = 2000;
+
 /** The text box and its button. */
 export class Composer {
   /** @param {(text: string) => boolean} send Returns whether it took the text. */
@@ -10,7 +12,7 @@ export class Composer {
       placeholder,
       ariaLabel: placeholder,
       rows: 1,
-      maxLength: 2000,
+      maxLength: LONGEST_MESSAGE,
       enterKeyHint: "send",
     };
     this.input = h("textarea", "", { ...properties, dir: "auto", oninput: () => this.#fit() });

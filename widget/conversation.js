@@ -1,6 +1,6 @@
 import { readTurn, refused } from "./api.js";
 import { Composer } from "./composer.js";
-import { emit, fill, h, icon } from "./dom.js";
+import { emit, fill, focusBox, h, icon } from "./dom.js";
 import { Exchange } from "./exchange.js";
 import { put } from "./format.js";
 import { words } from "./locales/en.js";
@@ -61,11 +61,7 @@ export class Conversation {
   /** @param {() => unknown} retry */
   unavailable(retry) {
     this.#reconnect = retry;
-    const again = () => {
-      this.#keepFocus();
-      retry();
-    };
-    fill(this.welcome, outage(again));
+    fill(this.welcome, outage(this.#keepingFocus(retry)));
     this.context.announce(words.unavailable);
   }
 
@@ -187,10 +183,7 @@ export class Conversation {
   #failed(exchange, error) {
     console.warn(error);
     const reason = refused(error, 429) ? words.tooFast : words.failed;
-    const retry = () => {
-      this.#keepFocus();
-      this.#ask(exchange);
-    };
+    const retry = this.#keepingFocus(() => this.#ask(exchange));
     this.scroller.follow(() => exchange.fail(reason, retry));
     this.context.announce(reason);
   }
@@ -209,18 +202,18 @@ export class Conversation {
     const offered = (last ? last.turn : this.#shop)?.suggestions ?? [];
     if (offered.join("") === this.suggestions.textContent) return;
     const chips = offered.map((text) => {
-      const onclick = () => {
-        this.#keepFocus();
-        this.send(text);
-      };
+      const onclick = this.#keepingFocus(() => this.send(text));
       return h("button", "pill", { onclick, dir: "auto" }, text);
     });
     this.scroller.follow(() => fill(this.suggestions, ...chips));
   }
 
-  /** Before a pressed button goes. On a touch screen, the text box would raise the keyboard over the reply. */
-  #keepFocus() {
-    (matchMedia("(pointer: coarse)").matches ? this.log : this.composer.input).focus();
+  /** @param {() => unknown} action Of a button that goes when it is pressed. */
+  #keepingFocus(action) {
+    return () => {
+      focusBox(this.composer.input, this.log);
+      action();
+    };
   }
 
   /** @param {number} milliseconds */

@@ -60,6 +60,15 @@ export function iconButton(name, label, onclick) {
 }
 
 /**
+ * Focuses a text box, except on a touch screen, where the keyboard would cover what there is to read.
+ * @param {HTMLElement} box
+ * @param {HTMLElement} instead
+ */
+export function focusBox(box, instead) {
+  (matchMedia("(pointer: coarse)").matches ? instead : box).focus();
+}
+
+/**
  * Tells the page, and returns false if it called `preventDefault`.
  * @param {string} name
  * @param {object} [detail]

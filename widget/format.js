@@ -17,17 +17,13 @@ export class Format {
    * @param {string | null} currency
    */
   money(amount, currency) {
-    if (!currency || !/^[A-Z]{3}$/.test(currency)) return Number(amount).toLocaleString(this.locale);
-    /** @param {"symbol" | "narrowSymbol"} currencyDisplay */
-    const written = (currencyDisplay) =>
-      Number(amount).toLocaleString(this.locale, {
-        style: "currency",
-        currency,
-        currencyDisplay,
-        trailingZeroDisplay: "stripIfInteger",
-      });
+    /** @param {Intl.NumberFormatOptions} options */
+    const written = (options) =>
+      Number(amount).toLocaleString(this.locale, { trailingZeroDisplay: "stripIfInteger", ...options });
+    if (!currency || !/^[A-Z]{3}$/.test(currency)) return written({ minimumFractionDigits: 2 });
+    const narrow = written({ style: "currency", currency, currencyDisplay: "narrowSymbol" });
     // "฿95" reads better than "THB 95", but many currencies share a bare "$", "¥" or "kr".
-    return written(/[$¥]|kr/.test(written("narrowSymbol")) ? "symbol" : "narrowSymbol");
+    return /[$¥]|kr/.test(narrow) ? written({ style: "currency", currency }) : narrow;
   }
 
   /** @param {string} moment */

@@ -1,4 +1,5 @@
 import { Cart } from "./cart.js";
+import { LONGEST_MESSAGE } from "./composer.js";
 import { Conversation } from "./conversation.js";
 import { emit, fill, h, icon, iconButton } from "./dom.js";
 import { Format } from "./format.js";
@@ -91,7 +92,7 @@ class Panel {
 
   /** @param {string} text */
   async send(text) {
-    const message = [...`${text ?? ""}`.trim()].slice(0, 2000).join("");
+    const message = [...`${text ?? ""}`.trim()].slice(0, LONGEST_MESSAGE).join("");
     await this.open();
     return message ? this.conversation.send(message) : undefined;
   }

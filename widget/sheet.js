@@ -1,4 +1,5 @@
 import { composing } from "./composer.js";
+import { focusBox } from "./dom.js";
 
 /**
  * Places the dialog. Beside the page it leaves the page usable; on a small screen it covers the page,
@@ -41,8 +42,7 @@ export class Sheet {
       else this.dialog.open = true;
     }
     this.launcher.ariaExpanded = "true";
-    // On a touch screen, the keyboard would cover the greeting.
-    if (target) (matchMedia("(pointer: coarse)").matches ? this.dialog : target).focus();
+    if (target) focusBox(target, this.dialog);
   }
 
   hide() {

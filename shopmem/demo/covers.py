@@ -4,7 +4,7 @@ import textwrap
 import zlib
 from typing import Any
 
-from shopmem.demo.shop import Item, series_of
+from shopmem.demo.shop import Item, series_of, volume_of
 
 # A motif, its dark ink, and the bright colours that a series' volumes take turns with.
 SERIES = {
@@ -26,7 +26,7 @@ def cover_of(item: Item) -> dict[str, Any]:
     series, chance = series_of(item), zlib.crc32(series_of(item).encode())
     known = (look for name, look in SERIES.items() if series.startswith(name))
     motif, ink, brights = next(known, (MOTIFS[chance % len(MOTIFS)], "#2b2233", BRIGHTS))
-    volume = item["title"].partition(" Vol. ")[2]
+    volume = volume_of(item)
     turn = int(volume or chance % 7)
     return {
         "motif": motif if volume else item["category"],

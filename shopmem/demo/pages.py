@@ -11,7 +11,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from shopmem.demo.covers import cover_of
-from shopmem.demo.shop import STORE, Item, read_items, series_of
+from shopmem.demo.shop import STORE, Item, read_items, series_of, volume_of
 
 POLICY = "default-src 'self'; require-trusted-types-for 'script'; trusted-types 'none'"
 
@@ -25,8 +25,8 @@ class Pages:
 
     async def home(self, request: Request) -> Response:
         shelf = request.query_params.get("shelf")
-        manga = [item for item in self._items.values() if " Vol. " in item["title"]]
-        goods = [item for item in self._items.values() if item not in manga]
+        manga = [item for item in self._items.values() if volume_of(item)]
+        goods = [item for item in self._items.values() if not volume_of(item)]
         latest = [item for item in manga if item is next(m for m in manga if series_of(m) == series_of(item))]
         shelves = {"manga": {"All manga": manga}, "goods": {"Figures and goods": goods}}
         front = {"Latest volumes": latest[:10], "Figures and goods": goods[:10]}

@@ -29,3 +29,8 @@ def write_catalog(path: Path, origin: str) -> None:
 
 def series_of(item: Item) -> str:
     return item["title"].partition(" Vol. ")[0]
+
+
+def volume_of(item: Item) -> str:
+    """Empty for goods."""
+    return item["title"].partition(" Vol. ")[2]

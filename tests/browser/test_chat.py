@@ -83,6 +83,12 @@ def test_a_card_names_its_brand_unless_the_title_or_the_shop_already_does(visit)
     expect(tab.cards.locator(".brand")).to_have_text(["Burton"])
 
 
+def test_a_price_without_a_currency_keeps_its_cents(visit):
+    products = "id,title,price\n1,Red Kite,142.50\n2,Blue Kite,95.00\n"
+    tab = visit(config={"products": products, "store": {"currency": None}}).say("kite")
+    assert sorted(tab.cards.locator(".offer b").all_inner_texts()) == ["142.50", "95"]
+
+
 def test_the_conversation_and_its_cards_survive_navigation(visit):
     tab = visit().say("Frieren")
     reply = tab.replies.text_content()

@@ -30,16 +30,15 @@ STATIC = {
 }
 
 
-def plural(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
+def plural(count: float, one: str, many: str = "") -> str:
+    return f"{count:,.15g} {one if count == 1 else many or one + 's'}"
 
 
 def duration(seconds: float, digits: int = 1) -> str:
     """Such as "24 hours" or "30 days"."""
     units = [(2 * DAY, DAY, "day"), (HOUR, HOUR, "hour"), (MINUTE, MINUTE, "minute")]
     size, unit = next(((size, unit) for least, size, unit in units if seconds >= least), (1, "second"))
-    count = round(seconds / size, digits)
-    return f"{count:g} {unit}{'s' * (count != 1)}"
+    return plural(round(seconds / size, digits), unit)
 
 
 @pass_context
