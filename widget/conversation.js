@@ -102,14 +102,17 @@ export class Conversation {
     return this.#ask(new Exchange(id, message, this.context));
   }
 
-  /** Stops what is in flight, so that nothing is sent again to a new session, then erases. */
-  forget() {
+  /**
+   * Stops what is in flight, so that nothing is sent again to a new session, then erases.
+   * @param {() => Promise<void>} erase
+   */
+  forget(erase) {
     this.#stop.abort();
     this.#stop = new AbortController();
     this.#cutOff = undefined;
     return this.#inTurn(async () => {
       this.unanswered.set();
-      await this.context.session.forget();
+      await erase();
       this.#keep([]);
     });
   }

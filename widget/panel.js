@@ -102,7 +102,7 @@ class Panel {
   }
 
   forget() {
-    return this.conversation.forget();
+    return this.conversation.forget(() => this.session.forget());
   }
 
   /** @param {HTMLElement} [focus] */
@@ -150,6 +150,9 @@ class Panel {
   #watch() {
     const reload = () => document.hidden || this.#load();
     this.session.addEventListener("change", () => this.#load());
+    this.session.addEventListener("forget", () =>
+      this.conversation.forget(() => this.session.forgetOwn()).catch(console.warn),
+    );
     this.session.addEventListener("consent", () => this.memory.node.hidden || this.memory.refresh());
     // Timers sleep in a hidden tab and in the back-forward cache.
     document.addEventListener("visibilitychange", reload);

@@ -4,11 +4,10 @@ import { emit } from "./dom.js";
 import { Shelf } from "./shelf.js";
 import { after, oneAtATime } from "./timing.js";
 
-const FORGET = "forget";
-
 /**
  * The shopper's token and all that is done with it. With consent it is kept for every tab until the
- * server's date; without, for this tab only. It fires "change" when what is on screen may be out of date.
+ * server's date; without, for this tab only. It fires "change" when what is on screen may be out of date,
+ * and "forget" when the shopper has asked for that in another tab.
  */
 export class Session extends EventTarget {
   #timer = 0;
@@ -25,9 +24,7 @@ export class Session extends EventTarget {
     const follow = () => this.followConsent().catch(console.warn);
     this.consent = new Consent(embed, follow);
     this.tabs = new BroadcastChannel(embed.key);
-    // Without consent each tab has a session of its own, which only that tab can erase.
-    this.tabs.onmessage = ({ data }) =>
-      data === FORGET && this.pass?.remember === false ? this.#erase().catch(console.warn) : this.#changed();
+    this.tabs.onmessage = ({ data }) => this.dispatchEvent(new Event(data));
     addEventListener("storage", ({ key }) => (key ?? embed.key).startsWith(embed.key) && this.#changed());
     follow();
   }
@@ -118,7 +115,13 @@ export class Session extends EventTarget {
   async forget() {
     // A tab can have its own session beside the one that the others share.
     while (this.pass) await this.#erase();
-    this.tabs.postMessage(FORGET);
+    this.tabs.postMessage("forget");
+  }
+
+  /** Without consent each tab has a session of its own, which only that tab can erase. */
+  async forgetOwn() {
+    if (this.pass?.remember === false) await this.#erase();
+    else this.#changed();
   }
 
   async #erase() {
@@ -136,7 +139,7 @@ export class Session extends EventTarget {
 
   /** Tells other tabs, and the page, that the server now holds something else. */
   announce() {
-    this.tabs.postMessage(0);
+    this.tabs.postMessage("change");
     emit("memory", { reference: this.pass?.reference ?? null });
   }
 

@@ -82,6 +82,14 @@ def test_forget_me_reaches_the_session_of_another_tab_without_consent(visit):
     assert (other.on_server(token).status_code, other.stored("sessionStorage")) == (401, None)
 
 
+def test_forget_me_clears_another_tabs_unanswered_message(visit):
+    tab = visit().open()
+    tab.page.route("**/chat", lambda route: route.abort(), times=1)
+    tab.say("Frieren").another().page.evaluate("shopmem.forget()")
+    expect(tab.dialog).not_to_contain_text("Frieren")
+    assert "Frieren" not in tab.page.evaluate("JSON.stringify(sessionStorage)")
+
+
 def test_with_the_server_down_the_panel_gives_the_reference_and_nothing_stale(visit):
     tab = visit().say("Frieren")
     tab.open_memory()
