@@ -1,4 +1,4 @@
-"""Records as the HTTP API shows them. `shopmem export` and `search` print the same shapes."""
+"""Records as the HTTP API shows them. `shopmem search --json` prints the same shape."""
 
 from collections.abc import Sequence
 from typing import Any

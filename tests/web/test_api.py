@@ -85,6 +85,10 @@ def test_no_token_is_stored(server):
     assert shopper.token.encode() not in stored
 
 
+def test_only_the_servers_user_can_read_the_database(server):
+    assert {path.stat().st_mode & 0o777 for path in server.config.data_dir.glob("shopmem.db*")} == {0o600}
+
+
 def test_search_gives_a_verdict(server):
     found = server.http.get("/v1/stores/manga/search?q=frieren&limit=1").json()
     assert (found["outcome"], found["subject"], len(found["products"])) == ("matched", "Frieren", 1)

@@ -25,28 +25,13 @@ class Listing:
     def __init__(self, tokens: Tokens, now: float) -> None:
         self._tokens, self._now = tokens, now
         self._numbered: list[Product] = []
-        self._searches: list[Results] = []  # in the order run
-        self._rejected: list[Results] = []
+        self.searches: list[Results] = []  # that the model has been given, in order
 
     def product(self, number: int) -> Product | None:
-        known = 0 < number <= len(self._numbered)
-        return self._numbered[number - 1] if known and self.may_show(self._numbered[number - 1]) else None
-
-    def search_of(self, product: Product) -> Results | None:
-        """The latest search that found it and has not been rejected."""
-        holders = (each for each in reversed(self._searches) if product in each.products)
-        return next((each for each in holders if each not in self._rejected), None)
-
-    def may_show(self, product: Product) -> bool:
-        return all(product not in each.products for each in self._rejected) or bool(self.search_of(product))
-
-    def reject_last_search(self) -> Results | None:
-        self._rejected += self._searches[-1:]
-        return self._searches[-1] if self._searches else None
+        return self._numbered[number - 1] if 0 < number <= len(self._numbered) else None
 
     def results(self, results: Results) -> str:
-        self._searches.append(results)
-        self._rejected = [each for each in self._rejected if each != results]  # the model has thought again
+        self.searches.append(results)
         lines = [f"Searched for: {results.query.words[:TITLE]}", f"Verdict: {VERDICTS[results.outcome]}"]
         if results.outcome in ("matched", "partial"):
             lines.append(f"Found {results.total}, in order of: {results.query.sort}")

@@ -1,6 +1,7 @@
 """Passes the model's words on without their markers, and lets the markers choose the cards."""
 
 from catalog_adapters import Product
+from shopmem.catalog.results import Results
 from shopmem.lookup import CARDS, Lookup
 from shopmem.responders.brief import Cards, Emit, Text
 from shopmem.responders.claude.listing import Listing
@@ -15,6 +16,7 @@ class Speech:
         self._lookup, self._listing, self._emit = lookup, listing, emit
         self._markers = Markers()
         self._cited: list[Product] = []
+        self._rejected: set[int] = set()  # places among the listing's searches
         self._gap = ""
 
     async def say(self, piece: str) -> None:
@@ -40,30 +42,41 @@ class Speech:
             await self._emit(Text(text))
 
     def _cite(self, number: int) -> None:
-        lookup, product = self._lookup, self._listing.product(number)
-        if not product or product in self._cited or len(self._cited) == CARDS:
-            return
-        self._cited.append(product)
-        self._follow_citations()
-        if lookup.waiting and self._listing.search_of(product):
-            lookup.take_up()
-        self._show_citations()
+        product = self._listing.product(number)
+        if product and product not in self._cited and len(self._cited) < CARDS:
+            self._cited.append(product)
+            self._follow_citations()
 
     def _reject(self) -> None:
-        if rejected := self._listing.reject_last_search():
-            if self._lookup.results and self._lookup.results.query == rejected.query:
+        """Rejects the last search."""
+        if searches := self._listing.searches:
+            self._rejected.add(len(searches) - 1)
+            if self._stands(searches[-1]):
                 self._lookup.reject()
-            self._cited = [product for product in self._cited if self._listing.may_show(product)]
             self._follow_citations()
-            self._show_citations()
 
     def _follow_citations(self) -> None:
-        """The reply is about the search that it cites first, even if another has run since."""
-        source = next(filter(None, map(self._listing.search_of, self._cited)), None)
-        if source and self._lookup.results and source.query != self._lookup.results.query:
-            self._lookup.search(source.query)
-
-    def _show_citations(self) -> None:
+        lookup = self._lookup
+        self._cited = [product for product in self._cited if not self._is_rejected(product)]
+        # The reply is about the search that it cites first, even if another has run since.
+        source = next(filter(None, map(self._search_of, self._cited)), None)
+        if source and not self._stands(source):
+            lookup.search(source.query)
+        if source and lookup.waiting:
+            lookup.take_up()
         # Cards that jump about are hard to click, so they stay if they hold all that is cited.
-        if not all(product in self._lookup.cards for product in self._cited):
-            self._lookup.cards = tuple(self._cited)
+        if any(product not in lookup.cards for product in self._cited):
+            lookup.cards = tuple(self._cited)
+
+    def _stands(self, search: Results) -> bool:
+        """Whether it is the one that gives the turn its verdict."""
+        return bool(self._lookup.results and self._lookup.results.query == search.query)
+
+    def _search_of(self, product: Product) -> Results | None:
+        """The latest that found it and has not been rejected."""
+        searches = [each for at, each in enumerate(self._listing.searches) if at not in self._rejected]
+        return next((each for each in reversed(searches) if product in each.products), None)
+
+    def _is_rejected(self, product: Product) -> bool:
+        found = any(product in self._listing.searches[at].products for at in self._rejected)
+        return found and not self._search_of(product)

@@ -32,6 +32,8 @@ class Job:
 class Database:
     def __init__(self, path: Path) -> None:
         self._path, self._closed = path, False
+        with contextlib.suppress(OSError):  # SQLite then says why; it gives its log files the same mode
+            path.touch(0o600, exist_ok=False)
         with self._failures(), contextlib.ExitStack() as on_failure:
             self._writer = on_failure.enter_context(contextlib.closing(self._connect()))
             self._prepare()

@@ -1,30 +1,37 @@
 """The config file: its shape, its defaults and what makes it invalid."""
 
-import difflib
-import os
-import re
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
-from urllib.parse import urlsplit
 
 from pydantic import (
-    AfterValidator,
     BaseModel,
-    BeforeValidator,
     ConfigDict,
     Field,
     IPvAnyNetwork,
     NonNegativeFloat,
     PositiveInt,
     ValidationError,
-    ValidationInfo,
     model_validator,
 )
 
+from shopmem.config.values import (
+    ContactAddress,
+    Currency,
+    Duration,
+    FactKey,
+    FileOrUrl,
+    Language,
+    LocalPath,
+    NameOrFolder,
+    Origin,
+    StoreId,
+    WebAddress,
+)
+from shopmem.config.values import origin_of as origin_of
 from shopmem.errors import ConfigError
-from shopmem.times import DAY, HOUR, MINUTE, format_duration, parse_duration
+from shopmem.times import DAY, HOUR, MINUTE, format_duration
 
 EMBEDDING_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 WORDING = {  # of pydantic's errors, in TOML's terms
@@ -34,74 +41,10 @@ WORDING = {  # of pydantic's errors, in TOML's terms
 }
 
 
-def _beside_config(path: Path, info: ValidationInfo) -> Path:
-    folder: Path = info.context or Path()
-    return (folder / os.path.expanduser(path)).absolute()  # noqa: PTH111 - pathlib's raises on "~nobody"
-
-
-def _file_or_url(source: str, info: ValidationInfo) -> str:
-    return source if re.match(r"https?://", source, re.I) else str(_beside_config(Path(source), info))
-
-
-def _web_address(url: str) -> str:
-    url = url.strip()
-    if not re.match(
-        r"https?://([^/?#@\s]*@)?([^/?#@\s,;:\[\]]+|\[[\da-f:.]+\])(:\d{1,5})?([/?#]|$)", url, re.I
-    ):
-        raise ValueError(f"{url!r} is not a web address; write it like https://shop.example")
-    return url
-
-
-def _contact_address(url: str) -> str:
-    return url if url.startswith(("mailto:", "tel:")) else _web_address(url)
-
-
-def origin_of(url: str) -> str:
-    """As a browser sends it: lower case, ASCII host, no path and no default port."""
-    parts = urlsplit(_web_address(url))
-    host = parts.netloc.rpartition("@")[2].lower().removesuffix(":443" if parts.scheme == "https" else ":80")
-    if "*" in host:
-        raise ValueError(f"{url!r} has a wildcard; list each origin in full")
-    return f"{parts.scheme}://{host.encode('idna').decode()}"
-
-
-def _currency(code: str) -> str:
-    if not re.fullmatch(r"[A-Za-z]{3}", code):
-        raise ValueError(f'{code!r} is not a currency code; write it like "USD"')
-    return code.upper()
-
-
-def _language(code: str) -> str:
-    if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*", code):
-        raise ValueError(f'{code!r} is not a language code; write it like "th" or "pt-BR"')
-    return code
-
-
-def _store_id(name: str) -> str:
-    # It becomes a folder name, a URL segment and part of Redis keys.
-    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}", name):
-        raise ValueError("a store's id has up to 64 letters, digits, hyphens and underscores")
-    return name
-
-
-def _fact_key(key: str) -> str:
-    if not re.fullmatch(r"[a-z][a-z0-9_]{0,31}", key):
-        raise ValueError("a fact's key has up to 32 small letters, digits and underscores, like ring_size")
-    return key
-
-
-def _name_or_folder(model: str, info: ValidationInfo) -> str:
-    folder = _beside_config(Path(model), info)
-    return str(folder) if model and (model[0] in "./~" or folder.is_dir()) else model
-
-
-Duration = Annotated[float, BeforeValidator(parse_duration)]
-LocalPath = Annotated[Path, AfterValidator(_beside_config)]
-WebAddress = Annotated[str, AfterValidator(_web_address)]
-
-
 class UnknownKey(ValueError):
     def __init__(self, key: str, known: Iterable[str]) -> None:
+        import difflib
+
         if key in Config.model_fields and key not in ("model", "limits", "retention", "stores"):
             fix = "move it to the top of the file, above every [table]"
         elif close := difflib.get_close_matches(key, list(known), 1, 0.75):
@@ -169,7 +112,7 @@ class Limits(Table):
 
 
 class CatalogConfig(Table):
-    source: Annotated[str, AfterValidator(_file_or_url)]
+    source: FileOrUrl
     adapter: str | None = None
     columns: dict[str, str] = {}
     product_url: WebAddress | None = None
@@ -191,18 +134,18 @@ class FactKind(Table):
 
 
 class StoreConfig(Table):
-    id: Annotated[str, AfterValidator(_store_id)]
+    id: StoreId
     name: str
     catalog: CatalogConfig
-    origins: list[Annotated[str, AfterValidator(origin_of)]] = []
-    language: Annotated[str, AfterValidator(_language)] = "en"
-    currency: Annotated[str, AfterValidator(_currency)] | None = None
+    origins: list[Origin] = []
+    language: Language = "en"
+    currency: Currency | None = None
     policies: LocalPath | None = None
     memory: Literal["subject", "layered"] = "subject"
-    facts: Annotated[dict[Annotated[str, AfterValidator(_fact_key)], FactKind], Field(max_length=24)] = {}
+    facts: Annotated[dict[FactKey, FactKind], Field(max_length=24)] = {}
     retention: Lifetimes = Field(default_factory=Lifetimes)
     shop_url: WebAddress | None = None
-    contact_url: Annotated[str, AfterValidator(_contact_address)] | None = None
+    contact_url: ContactAddress | None = None
     order_status_url: WebAddress | None = None
     privacy_url: WebAddress | None = None
     greeting: str | None = None
@@ -215,7 +158,7 @@ class Config(Table):
     redis_url: str | None = None
     public_url: WebAddress | None = None
     trusted_proxies: list[IPvAnyNetwork] = []
-    embedding_model: Annotated[str, AfterValidator(_name_or_folder)] = EMBEDDING_MODEL
+    embedding_model: NameOrFolder = EMBEDDING_MODEL
     retention: Retention = Field(default_factory=Retention)
     model: ModelConfig | None = None
     limits: Limits = Field(default_factory=Limits)
