@@ -9,8 +9,8 @@ from pathlib import Path
 
 from shopmem.catalog.index import FORMAT, Index
 from shopmem.catalog.sync import Job, Progress, Synced
-from shopmem.catalog.sync_process import run_in_child
-from shopmem.catalog.sync_state import State, read_state
+from shopmem.catalog.sync.process import run_in_child
+from shopmem.catalog.sync.state import State, read_state
 from shopmem.config import StoreConfig
 from shopmem.errors import StorageUnavailable, SyncError
 from shopmem.logs import log

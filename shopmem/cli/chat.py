@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 import click
 
 from shopmem.cli.options import config_option, store_option
+from shopmem.cli.output import product_line
 from shopmem.cli.running import run_with_app
-from shopmem.cli.search import product_line
 
 if TYPE_CHECKING:
     from shopmem.app import App

@@ -8,4 +8,8 @@ def command(port: int) -> None:
     """Try it on a sample shop. Needs no config, key or network."""
     from shopmem.demo import run
 
-    run(port, lambda url: click.echo(f"The demo shop is at {url}\nStop it with Ctrl+C. Nothing is kept."))
+    def announce(url: str) -> None:
+        click.echo(f"The demo shop is at {url}\nIts dashboard is at {url.rstrip('/')}/admin")
+        click.echo("Stop it with Ctrl+C. Nothing is kept.")
+
+    run(port, announce)

@@ -10,22 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from shopmem.cli.catalog_reading import (
-    count,
-    given,
-    price_of,
-    read_with_progress,
-    source_options,
-    store_table,
-    warn,
-    with_scheme,
-)
 from shopmem.cli.options import config_option
+from shopmem.cli.output import count, product_line, read_with_progress, warn
+from shopmem.cli.source_options import given, source_options, store_table, with_scheme
 from shopmem.errors import ConfigError
 
 if TYPE_CHECKING:
-    from shopmem.cli.init_defaults import Clues
     from shopmem.config import Config
+    from shopmem.onboarding.clues import Clues
 
 
 @click.command()
@@ -52,10 +44,10 @@ def command(
     What is not given is worked out from the source, or asked. An existing config gets one more store.
     """
     from catalog_adapters import Source
-    from shopmem.catalog.sync_source import source_settings
-    from shopmem.cli.init_config import add_store
-    from shopmem.cli.init_defaults import Clues, suggested_id
+    from shopmem.catalog.source_settings import source_settings
     from shopmem.config import load_config, origin_of, parse_config
+    from shopmem.onboarding.clues import Clues, suggested_id
+    from shopmem.onboarding.config_file import add_store
 
     existing = load_config(config_path).stores if config_path.exists() else {}
     if store_id in existing:
@@ -115,12 +107,14 @@ def _print_reading(name: str, clues: "Clues") -> None:
     skipped = f", {report.skipped.total():,} skipped" if report.skipped else ""
     click.echo(f"Read {name}: {report.format}, {count(report.products, 'live product')}{skipped}.")
     for product in clues.sample[:3]:
-        click.echo(f"  {product.title[:60]}  {click.style(price_of(product, time.time()), dim=True)}")
+        click.echo(f"  {product_line(product.public(time.time()))}")
     warn(report)
     click.echo()
 
 
 def _print_next_steps(config: "Config", store_id: str, path: Path, *, added: bool) -> None:
+    from shopmem.onboarding.clues import NO_NAME
+
     store = config.store(store_id)
     option = "" if path == Path("shopmem.toml") else f" --config {shlex.quote(str(path))}"
     which = option + (f" --store {store_id}" if added else "")
@@ -128,6 +122,7 @@ def _print_next_steps(config: "Config", store_id: str, path: Path, *, added: boo
     click.echo(f"{'Added to' if added else 'Wrote'} {path}: store {store_id}, {facts}.")
 
     gaps = {
+        "name: shoppers are greeted with it": store.name == NO_NAME,
         "origins: the widget works only on the sites listed there": not store.origins,
         "shop_url: for the links that the source lacks": not store.shop_url,
         "currency: the source states none": not store.currency,

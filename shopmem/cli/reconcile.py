@@ -36,5 +36,5 @@ def command(config_path: Path, dry_run: bool, as_json: bool) -> None:
         f"{'Would delete' if dry_run else 'Deleted'} {report.transcripts_expired:,} turns, "
         f"{report.subjects_expired:,} subjects and {report.sessions_expired:,} sessions, and "
         f"{'anonymise' if dry_run else 'anonymised'} {report.conversations_anonymised:,} turns of the "
-        f"conversation record. Overdue: {report.overdue:,}."
+        f"conversation record." + ("" if dry_run else f" Overdue: {report.overdue:,}.")
     )

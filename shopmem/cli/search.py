@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from shopmem.cli.options import config_option, json_option, store_option
+from shopmem.cli.output import product_line
 from shopmem.errors import SyncError
 
 if TYPE_CHECKING:
@@ -51,9 +52,3 @@ def _print(found: dict[str, Any]) -> None:
     click.secho(verdicts.get(found["outcome"], "Miss. The shop has nothing like this."), bold=True)
     for number, product in enumerate(found["products"], 1):
         click.echo(f"{number:>3}. {product_line(product)}")
-
-
-def product_line(product: dict[str, Any]) -> str:
-    price = product["price"] and f"{product['price']} {product['currency'] or ''}".strip()
-    facts = [product["title"], price, "sold out" if product["in_stock"] is False else None]
-    return " · ".join(filter(None, facts))

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from shopmem.cli.catalog_reading import count, progress_bar, warn
 from shopmem.cli.options import config_option
+from shopmem.cli.output import count, progress_bar, warn
 from shopmem.errors import SyncError
 
 if TYPE_CHECKING:

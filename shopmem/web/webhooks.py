@@ -10,7 +10,7 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
 from shopmem.app import App
-from shopmem.catalog.sync_source import secret_name
+from shopmem.catalog.source_settings import secret_name
 from shopmem.web.guards import read_body
 from shopmem.web.refusals import Json, Refusal
 

@@ -1,18 +1,12 @@
-"""What `init`, `catalog` and `sync` share: options that describe a source, and how a reading is shown."""
+"""The options with which `init` and `catalog` describe a source."""
 
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from shopmem.errors import ConfigError, SyncError
-
-if TYPE_CHECKING:
-    from catalog_adapters import Product, Report, Source
-    from shopmem.catalog.sync import Progress
+from shopmem.errors import ConfigError
 
 SOURCE_OPTIONS = (
     click.option("--currency", metavar="CODE", help="For prices that state none, such as USD."),
@@ -61,49 +55,3 @@ def _location(typed: str) -> str:
     host = typed.partition("/")[0]
     is_address = host.startswith("www.") or host.endswith((".com", ".shop", ".store"))
     return with_scheme(typed) if is_address and not Path(host).exists() else typed
-
-
-@contextmanager
-def progress_bar(label: str) -> Iterator["Progress"]:
-    """On a terminal only."""
-    if not sys.stderr.isatty():
-        yield lambda done, total: None
-        return
-    from rich import progress
-    from rich.console import Console
-
-    columns = [progress.TextColumn(label, markup=False), progress.BarColumn(), progress.MofNCompleteColumn()]
-    console = Console(stderr=True)
-    with progress.Progress(
-        *columns, progress.TimeElapsedColumn(), console=console, transient=True, redirect_stdout=False
-    ) as bar:
-        task = bar.add_task(label, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
-
-
-def read_with_progress(source: "Source", adapter: str | None) -> Iterator["Product"]:
-    from catalog_adapters import SourceError, read_catalog
-
-    try:
-        with progress_bar(f"Reading {source.name}") as progress:
-            for done, product in enumerate(read_catalog(source, adapter)):
-                if done % 250 == 0:
-                    progress(done, source.report.expected)
-                yield product
-    except SourceError as error:
-        raise SyncError(str(error)) from None
-
-
-def warn(report: "Report") -> None:
-    for note in report.notes():
-        click.echo(f"{click.style('Warning:', fg='yellow')} {note}", err=True)
-
-
-def price_of(product: "Product", now: float) -> str:
-    shown = product.public(now)
-    was = shown["was_price"] and f"(was {shown['was_price']})"
-    return " ".join(filter(None, [shown["price"], product.currency, was])) if shown["price"] else "no price"
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -12,7 +12,7 @@ from shopmem.errors import SyncError
 async def run_in_child(job: Job, progress: Progress) -> Synced:
     pipe = asyncio.subprocess.PIPE
     # -P keeps the working directory, which may hold anything, off the child's import path.
-    command = (sys.executable, "-P", "-m", "shopmem.catalog.sync_child")
+    command = (sys.executable, "-P", "-m", "shopmem.catalog.sync.child")
     child = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe)
     assert child.stdin and child.stdout
     try:

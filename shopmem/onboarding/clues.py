@@ -11,6 +11,7 @@ from catalog_adapters import Product, Report
 from shopmem.config import origin_of
 
 SAMPLE = 2000
+NO_NAME = "Our shop"
 # Japanese also writes with Han characters, so kana are looked for first.
 SCRIPTS = {"th": "[ก-๛]", "ja": "[ぁ-ヿ]", "ko": "[가-힣]", "zh": "[一-鿿]", "ru": "[а-я]", "ar": "[ء-ي]"}
 COMMON_WORDS = {
@@ -53,7 +54,9 @@ class Clues:
         return next((site for site, uses in sites.items() if uses * 2 > len(self.sample)), None)
 
     def name(self, site: str | None) -> str:
-        return self.report.shop_name or (urlsplit(site or "").hostname or "Our shop").removeprefix("www.")
+        host = (urlsplit(site or "").hostname or "").removeprefix("www.")
+        is_domain = re.search(r"\.\D[^.]*$", host)  # not localhost or an IP address
+        return self.report.shop_name or (host if is_domain else NO_NAME)
 
     def currency(self) -> str | None:
         currencies = Counter(product.currency for product in self.sample if product.currency)
