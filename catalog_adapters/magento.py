@@ -69,10 +69,8 @@ class Magento(TableAdapter):
     def price_and_sale(
         self, row: Row, head: Row, currency: str | None
     ) -> tuple[Decimal | None, Decimal | None]:
-        if row["type"] in (
-            "bundle",
-            "grouped",
-        ):  # it depends on the parts, and a special price is a percentage
+        # Their price depends on the parts, and a special price is a percentage.
+        if row["type"] in ("bundle", "grouped"):
             return None, None
         price, sale = super().price_and_sale(row, head, currency)
         return (None, None) if row["type"] == "configurable" and not price else (price, sale)

@@ -1,6 +1,8 @@
 """Any table with a column of titles."""
 
+import re
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from itertools import groupby
 
 from catalog_adapters.product import Product
@@ -8,10 +10,13 @@ from catalog_adapters.source import Source
 from catalog_adapters.tables.adapter import TableAdapter
 from catalog_adapters.tables.layout import PRICES
 from catalog_adapters.tables.sheet import Row
-from catalog_adapters.values.text import line
+from catalog_adapters.values.discounts import Discounts, reduced, size_of
+from catalog_adapters.values.text import SEVERAL, line
 from catalog_adapters.values.words import says
 
 JOINERS = " -–—/,|:()"
+DISCOUNTS = ("discount_percent", "discount_amount", "discount")
+FINAL_PRICE = re.compile("final|current", re.I)
 
 
 class Plain(TableAdapter):
@@ -23,15 +28,20 @@ class Plain(TableAdapter):
         return True
 
     def read(self, source: Source) -> Iterator[Product]:
+        self.discounts = Discounts()
+        self.titled = self.only_described = 0  # rows
         yield from super().read(source)
         report = source.report
         if not any(field in report.columns for field in (*PRICES, "cents")):
             report.warn("no price", "No column holds prices. If one does, name it: --column price=HEADING.")
-        discounts = [heading for heading in report.unused if "discount" in heading.lower()]
-        if discounts and not {"sale_price", "was_price"} & report.columns.keys():
-            report.warn("discount", f"The column {discounts[0]!r} is not taken off the prices.")
 
     def tidy(self, row: Row) -> None:
+        if row["title"]:
+            self.titled += 1
+        elif row["description"] and not row["group"]:
+            self.only_described += 1
+        if discount := row["discount_percent"] or row["discount"]:
+            self.discounts.observe(discount)
         if row["group"]:
             row["title"] = line(row["title"])  # to be compared with the others'
             row["group"] = "" if row["group"] == "0" or says(row["group"], "nothing") else row["group"]
@@ -62,6 +72,9 @@ class Plain(TableAdapter):
         return [list(same) for _, same in by_title]
 
     def head(self, rows: list[Row]) -> Row:
+        if self.only_described > self.titled:  # stock lists call a product's name its description
+            for row in rows:
+                row["title"] = row["title"] or line(row["description"].partition(SEVERAL)[0])[:200]
         if len(rows) == 1:
             return rows[0]
         titled = [row for row in rows if row["title"]] or rows
@@ -101,6 +114,32 @@ class Plain(TableAdapter):
         """The rows "Hoodie - S" and "Hoodie - M" make one Hoodie."""
         is_variant = len(rows) > 1 and any(row is head for row in rows)
         return (is_variant and line(_shared_title(rows))) or super().title(head, rows)
+
+    def price_and_sale(
+        self, row: Row, head: Row, currency: str | None
+    ) -> tuple[Decimal | None, Decimal | None]:
+        """Beside a second price, or a final one, a discount only describes them."""
+        price, sale = super().price_and_sale(row, head, currency)
+        field = next((field for field in DISCOUNTS if row[field] and size_of(row[field])), None)
+        if not field or not price or sale or row["was_price"]:
+            return price, sale
+        columns, cell = self.source.report.columns, row[field]
+        if any(map(FINAL_PRICE.search, columns.get("price", []))):
+            return price, None
+        if field == "discount_amount" and "%" not in cell:
+            off = self.prices.read(cell.lstrip("'-"), currency, row["where"])
+        else:
+            share = self.discounts.share(cell, is_percent=field == "discount_percent")
+            off = share and price * share
+        if off is None:
+            self.source.report.warn(
+                "discount",
+                f"A discount such as {cell[:20]!r} ({row['where']}) may be a percentage or an amount, so the "
+                "price is not shown. Name its column as discount_percent or discount_amount with --column, "
+                "or pass --column discount= if the prices already include it.",
+            )
+            return None, None
+        return price, reduced(price, off, currency)
 
 
 def _parent(rows: list[Row]) -> Row | None:

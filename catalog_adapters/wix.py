@@ -1,11 +1,11 @@
 """Wix's product export."""
 
 import re
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 
 from catalog_adapters.tables.adapter import TableAdapter
 from catalog_adapters.tables.sheet import Row
-from catalog_adapters.values.money import decimals
+from catalog_adapters.values.discounts import reduced
 from catalog_adapters.values.text import distinct, slug
 
 COLOUR_CODE = re.compile(r"(#\w+|rgba?\([^)]*\)):")
@@ -46,8 +46,8 @@ class Wix(TableAdapter):
         price = max(price - surcharge if "-" in row["surcharge"] else price + surcharge, Decimal(0))
         if not discount:
             return price, None
-        sale = price - (price * discount / 100 if head["discount_mode"].upper() == "PERCENT" else discount)
-        return price, sale.quantize(Decimal(10) ** -decimals(currency), ROUND_HALF_UP) if sale > 0 else None
+        off = price * discount / 100 if head["discount_mode"].upper() == "PERCENT" else discount
+        return price, reduced(price, off, currency)
 
     def in_stock(self, row: Row, head: Row) -> bool | None:
         return super().in_stock(row if row["stock"] else head, head)

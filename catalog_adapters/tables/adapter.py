@@ -21,6 +21,7 @@ from catalog_adapters.values.words import flag, in_stock, meant, says
 
 WHOLE = ("id", "group", "parent", "variant_id", "status")  # data tools turn 12 into 12.0
 DATES = ("created", "sale_starts", "sale_ends")
+HARMLESS = ("in_stock", "sold_out", "label")  # kinds of status
 
 
 class TableAdapter:
@@ -38,6 +39,7 @@ class TableAdapter:
         self.source = source
         self.prices = Prices(source, self.layout.decimal_mark)
         self.dates = Dates(source, self.layout.day_first)
+        self.marks_live_rows = False
         with closing(Groups()) as groups:
             groups.add(self._surveyed(groups))
             source.report.expected = groups.arrange()
@@ -57,6 +59,8 @@ class TableAdapter:
                 if (cell := row.get(field)) and cell.endswith(".0") and cell[:-2].lstrip("-").isdigit():
                     row[field] = cell[:-2]
             self.tidy(row)
+            if not self.marks_live_rows and (cell := row.get("status")):
+                self.marks_live_rows = _says_live(cell)
             for field in PRICES:
                 if cell := row.get(field):
                     self.prices.observe(cell)
@@ -101,17 +105,22 @@ class TableAdapter:
             flag(cell) or says(cell, "not_live") for cell in row["hidden"].split(SEVERAL)
         ):
             return "hidden"
-        statuses = row["status"].split(SEVERAL) if row["status"] and "status" not in self.layout.live else ()
+        return self._withheld(row) if row["status"] and "status" not in self.layout.live else None
+
+    def _withheld(self, row: Row) -> str | None:
+        statuses = row["status"].split(SEVERAL)
         for status in statuses:
             if flag(status) is False:
                 return "not published"
             if says(status, "not_live") or status.strip("'") == "-1":
                 return f"status is {status}"
-            if not (
-                flag(status) or says(status, "live") or says(status, "in_stock") or says(status, "sold_out")
-            ):
-                text = f"The status {status[:30]!r} ({row['where']}) is not known; such products are shown."
-                self.source.report.warn("status", text)
+        if _says_live(row["status"]) or any(says(each, kind) for each in statuses for kind in HARMLESS):
+            return None
+        # Where no row is called live, the column is about something else, such as a condition or a place.
+        if self.marks_live_rows:
+            return "an unknown status, where other rows are marked live"
+        text = f"The status {statuses[0][:30]!r} ({row['where']}) is not known; such products are shown."
+        self.source.report.warn("status", text)
         return None
 
     # What the product is
@@ -211,3 +220,7 @@ class TableAdapter:
         return next(
             (says(s, "in_stock") for s in statuses if says(s, "in_stock") or says(s, "sold_out")), None
         )
+
+
+def _says_live(statuses: str) -> bool:
+    return any(flag(status) or says(status, "live") for status in statuses.split(SEVERAL))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import islice, pairwise
 from typing import Any, TextIO
 
 from catalog_adapters.report import SourceError
@@ -16,6 +17,8 @@ PRODUCT_KEY = re.compile(r"pri[cxj]|pre[ciçz]|^sku$|^variants$", re.I)
 NOT_A_NUMBER = re.compile(r'(?<!\\)":\s*(?:NaN|-?Infinity)(?=\s*[,}])')
 OPTIONS = {"multiple_values": True, "allow_comments": True, "use_float": True}
 ENOUGH = 20
+ROW_PATHS = ("item", "values.item", "data.item", "rows.item", "products.item")
+HEADING_PATHS = ("columns.item", "headers.item", "header.item", "fields.item")
 
 
 class _Mended:
@@ -35,10 +38,13 @@ class _Mended:
 
 
 def json_items(source: Source) -> Iterator[Item]:
-    """From lists at any depth, JSON Lines, a single object, or objects keyed by id or by column."""
+    """From lists at any depth, JSON Lines, one object, objects keyed by id or column, or rows of cells."""
     import ijson
 
     try:
+        if table := _table(source):
+            yield from _rows(source, *table)
+            return
         if "json paths" not in source.shared:
             source.shared["json paths"] = _product_paths(*_survey(source))
         for path in source.shared["json paths"]:
@@ -51,6 +57,30 @@ def json_items(source: Source) -> Iterator[Item]:
         raise SourceError(
             f"{source.name} is cut off or is not valid JSON ({detail}); export it again."
         ) from None
+
+
+def _table(source: Source) -> tuple[str, list[str]] | None:
+    """If the file has arrays of cells, their path and any headings that are listed before them."""
+    import ijson
+
+    headings = []
+    with source.text() as text:
+        events = islice(ijson.parse(_Mended(text), **OPTIONS), 500)
+        for (path, event, value), (_, following, _) in pairwise(events):
+            if path in HEADING_PATHS and event == "string":
+                headings.append(value)
+            elif path in ROW_PATHS and event == "start_array" and following in ("string", "number", "null"):
+                return path, headings
+    return None
+
+
+def _rows(source: Source, path: str, headings: list[str]) -> Iterator[Item]:
+    import ijson
+
+    with source.text() as text:
+        rows = (row for row in ijson.items(_Mended(text), path, **OPTIONS) if isinstance(row, list))
+        headings = headings or list(map(str, next(rows)))
+        yield from (dict(zip(headings, row, strict=False)) for row in rows)
 
 
 def _survey(source: Source) -> tuple[Counter[str], dict[str, set[str]]]:

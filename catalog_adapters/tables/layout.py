@@ -17,6 +17,7 @@ PRICES = ("price", "sale_price", "was_price")
 JOINED = ("description", "details", "categories", "tags", "image", "status", "hidden", "options")
 """Fields that take every column that has one of their names. The rest take the one listed first."""
 IN_A_LANGUAGE = re.compile(r"[\W_](en|th|de|fr|es|ja|zh)\W?$", re.I)
+PERCENT = re.compile(r"(?<!\d)(?<!\d )%")  # in "Discount %", not in "Price incl. 19% VAT"
 LONGEST_HEADING = 90
 
 
@@ -93,7 +94,7 @@ class Layout:
 
     def _match(self, heading: str) -> tuple[str, int] | None:
         """The field, and how good a name for it the heading is: lower is better."""
-        name = squash(heading.removeprefix("g:"))
+        name = squash(PERCENT.sub("percent", heading.removeprefix("g:")))
         if name in self._names:
             return self._names[name]
         if (number := re.search(r"\d+", name)) and (
@@ -117,7 +118,7 @@ class Layout:
     def _shortened(self, heading: str) -> list[str]:
         """The heading without what adds nothing: "Price (EUR)", "Product name", "brand.name", "data.sku"."""
         parts = [squash(part) for part in re.sub(r"[(\[（【].*", "", heading).split(".")]
-        while len(parts) > 1 and parts[0] in self._loose["wrappers"]:
+        while len(parts) > 1 and (parts[0] in self._loose["wrappers"] or parts[1].startswith(parts[0])):
             del parts[0]
         if len(parts) > 1 and (parts[-1] in self._loose["values"] or parts[0] in self._loose["sets"]):
             parts = parts[:1] if parts[0] in self._loose["sets"] else parts[:-1]

@@ -13,6 +13,7 @@ from catalog_adapters.tables.sheet import Headings, Row
 from catalog_adapters.values.words import flag, split
 
 TYPE = re.compile(r"simple|variable|variation|grouped|external", re.I)
+CLOSERS = (")", "）")
 
 
 class ExportLayout(Layout):
@@ -20,7 +21,8 @@ class ExportLayout(Layout):
 
     def bind(self, headings: Headings, chosen: Mapping[str, str]) -> Binding:
         named = super().bind(headings, chosen)
-        placed = {field: places for field, places in _by_place(headings).items() if field not in chosen}
+        found = _by_place(headings) or _by_neighbour(headings, named.columns)
+        placed = {field: places for field, places in found.items() if field not in chosen}
         owner = {place: field for field, places in placed.items() for place in places}
         agrees = all(owner.get(place, field) == field for field, at in named.columns.items() for place in at)
         return Binding(named.columns | placed, named.currency) if agrees else named
@@ -30,9 +32,11 @@ def _by_place(headings: Headings) -> dict[str, list[int]]:
     order = split(layout_data("woocommerce")["order"])
     if len(headings) > 3 and re.search("GTIN|EAN", headings[3]):
         order.insert(3, "-")
+    if len(headings) > (weight := order.index("(unit)")) and headings[weight - 1].endswith(CLOSERS):
+        order.remove("(low stock)")
     sizes = [place for place, field in enumerate(order) if field == "(unit)"]
     is_full = len(headings) >= len(order) and not re.search(r"\d|Meta", "".join(headings[: len(order)]))
-    if not is_full or not all(headings[place].endswith((")", "）")) for place in sizes):
+    if not is_full or not all(headings[place].endswith(CLOSERS) for place in sizes):
         return {}
     columns: dict[str, list[int]] = {}
     for place, field in enumerate(order):
@@ -41,10 +45,22 @@ def _by_place(headings: Headings) -> dict[str, list[int]]:
     # An attribute has four or five columns with its number. A download has fewer, and a URL.
     for number, run in groupby(range(len(order), len(headings)), lambda at: re.sub(r"\D", "", headings[at])):
         places = list(run)
-        if number and len(places) > 3 and not re.search("URL|:", "".join(headings[at] for at in places[:4])):
+        if number and len(places) > 3 and not any(re.search(r"URL|^\D*:", headings[at]) for at in places[:4]):
             for field, place in zip(("option_name", "option_value", "option_shown"), places, strict=False):
                 columns.setdefault(field + number, [place])
     return columns
+
+
+def _by_neighbour(headings: Headings, named: dict[str, list[int]]) -> dict[str, list[int]]:
+    """An export of some columns keeps their order. Missing one of these would show a draft or an old sale."""
+    columns = {}
+    known = {place for places in named.values() for place in places}
+    for field, before in (("status", "title"), ("sale_ends", "sale_starts")):
+        if field not in named and before in named and (place := named[before][0] + 1) < len(headings):
+            columns[field] = [place]
+    if "status" in columns and named.get("visibility") != [columns["status"][0] + 2]:
+        del columns["status"]  # only "Is featured?" may stand between the two
+    return {field: places for field, places in columns.items() if places[0] not in known}
 
 
 class WooCommerceCsv(TableAdapter):

@@ -54,6 +54,9 @@ SAVED = {
     "JSON": lambda: "// exported\n" + json.dumps(ITEMS),
     "JSON with NaN": lambda: json.dumps(ITEMS).replace('""', "NaN"),
     "JSON Lines": lambda: "\n".join(map(json.dumps, ITEMS)),
+    "JSON rows": lambda: ROWS,
+    "JSON from a spreadsheet": lambda: {"range": "A1:Z9", "values": ROWS},
+    "JSON rows under columns": lambda: {"columns": ROWS[0], "index": [0, 1], "data": ROWS[1:]},
     "JSON by column": lambda: {name: [item[name] for item in ITEMS] for name in ROWS[0]},
 }
 
@@ -145,10 +148,52 @@ def test_variants_are_named_by_what_their_titles_do_not_share(read):
     assert options == ["41 wide fit in waxed leather", "42"]
 
 
-def test_an_unknown_status_or_a_discount_is_pointed_out(read):
-    reading = read("name,price,status,discount\nMug,5,7,10%\nPan,5,'-1,\nLid,5,Active,")
-    assert list(reading.prices()) == ["Mug", "Lid"]
-    assert list(reading.report.warnings) == ["status", "discount"]
+def test_an_unknown_status_is_withheld_only_where_others_are_live(read):
+    assert list(read("name,price,status\nMug,5,7\nPan,5,'-1\nLid,5,Active\nPot,5,Sold out").prices()) == [
+        "Lid",
+        "Pot",
+    ]
+    reading = read("name,price,state\nMug,5,new\nPan,5,chipped")
+    assert (list(reading.prices()), list(reading.report.warnings)) == (["Mug", "Pan"], ["status"])
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells", "price"),
+    [
+        ("price;discount", "50;10%", "45.00"),
+        ("price;discount", "50;0.1", "45.00"),
+        ("price;discount", "50;0", "50.00"),
+        ("price;discount", "50;yes", "50.00"),
+        ("price;discount", "50;10", None),
+        ("Preis;Rabatt (%)", "50;12,5", "43.75"),
+        ("price;discount amount", "50;10", "40.00"),
+        ("price;old price;discount", "45;50;10", "45.00"),
+        ("Preis inkl. 19% MwSt;Rabatt %", "50;10", "45.00"),
+        ("final price;discount", "45;10%", "45.00"),
+    ],
+)
+def test_a_discount_comes_off_once_and_is_never_guessed(read, headings, cells, price):
+    reading = read(f"name;{headings}\nMug;{cells}\n")
+    assert reading.prices() == {"Mug": price}
+    assert ("discount" in reading.report.warnings) == (price is None)
+
+
+@pytest.mark.parametrize(
+    ("columns", "price"), [({"discount": ""}, "50.00"), ({"discount_percent": "discount"}, "45.00")]
+)
+def test_the_owner_settles_a_discount(read, columns, price):
+    assert read("name,price,discount\nMug,50,10\n", columns=columns).prices() == {"Mug": price}
+
+
+@pytest.mark.parametrize("more", ["", ";Nome"])
+def test_a_stock_list_names_its_products_in_the_description(read, more):
+    assert read(f"Código;Descrição;Preço{more}\n1;Caneca azul;9,50{more[:1]}\n").prices() == {
+        "Caneca azul": "9.50"
+    }
+
+
+def test_a_price_inside_an_object_of_the_same_name(read):
+    assert read([{"nombre": "Taza", "precio": {"precio": 6, "precioOferta": 5}}]).prices() == {"Taza": "5.00"}
 
 
 def test_lists_in_a_cell_and_a_translated_title(read):

@@ -187,3 +187,29 @@ def test_squarespace():
 def test_ec_cube():
     variants = sample("ec-cube.csv", currency="JPY").variants("抹茶ジェラート")
     assert [(price, in_stock) for _, price, in_stock in variants] == [("500", True), ("800", False)]
+
+
+def test_an_older_woocommerce_export_is_read_by_order(read):
+    headings = [f"x{a}{b}" for a in "abcd" for b in "abcdefghij"][:38]
+    headings[17:21] = [f"{heading} (cm)" for heading in headings[17:21]]
+    live = dict.fromkeys(range(38), "") | {
+        0: "7",
+        1: "simple",
+        3: "Mug",
+        4: "1",
+        6: "visible",
+        23: "4",
+        24: "5",
+    }
+    rows = [headings, live.values(), (live | {3: "Draft", 4: "-1"}).values()]
+    assert read("".join(",".join(row) + "\n" for row in rows)).prices() == {"Mug": "4.00"}
+
+
+def test_unlisted_woocommerce_headings_are_known_by_their_neighbours(read):
+    reading = read(
+        "Type,Name,Out there,Starred?,Visibility in catalog,Date sale price starts,Until,"
+        "Sale price,Regular price\n"
+        "simple,Mug,1,0,visible,2020-01-01,2020-02-01,4,5\n"
+        "simple,Draft,-1,0,visible,,,,5\n"
+    )
+    assert reading.prices() == {"Mug": "5.00"}
