@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from decimal import Decimal
 from typing import Any, Protocol
 from urllib.parse import quote, unquote
 
@@ -13,6 +14,7 @@ from catalog_adapters.values.text import slug, web_address
 
 ENTRY_POINTS = "shopmem.adapters"
 MAX_PRODUCTS = 1_000_000
+PLACEHOLDER = re.compile(r"\{(id|sku|title|slug)\}")
 
 
 class Adapter(Protocol):
@@ -34,15 +36,16 @@ def installed() -> dict[str, type[Adapter]]:
     for point in entry_points(group=ENTRY_POINTS):
         try:
             adapters[point.name] = point.load()
-        except (ImportError, AttributeError) as error:
+        except (ImportError, AttributeError, SyntaxError) as error:
             raise SourceError(
-                f"The adapter {point.name} does not load ({error}); reinstall its package."
+                f"The adapter {point.name} does not load ({error}); mend or reinstall its package."
             ) from None
     return dict(sorted(adapters.items(), key=lambda item: (getattr(item[1], "order", 0), item[0])))
 
 
 def read_catalog(source: Source, adapter: str | None = None) -> Iterator[Product]:
     """Streams the live products, at least one, and fills `source.report`. Raises `SourceError`."""
+    _check_settings(source)
     with source.cleanup:
         try:
             yield from _checked(_choose(source, adapter).read(source), source)
@@ -51,6 +54,13 @@ def read_catalog(source: Source, adapter: str | None = None) -> Iterator[Product
     if not source.report.products:
         reasons = "; ".join(source.report.skipped_lines()) or "it has no rows"
         raise SourceError(f"{source.name} has no live products: {reasons}.")
+
+
+def _check_settings(source: Source) -> None:
+    """Now, and not on the day that a row first needs them."""
+    _ = source.zone
+    if unknown := re.search(r"\{.*?\}", PLACEHOLDER.sub("", source.product_url or "")):
+        raise SourceError(f"product_url has {unknown[0]}; use {{id}}, {{sku}}, {{title}} or {{slug}}.")
 
 
 def _choose(source: Source, name: str | None) -> Adapter:
@@ -68,6 +78,8 @@ def _choose(source: Source, name: str | None) -> Adapter:
 def _checked(products: Iterable[Product], source: Source) -> Iterator[Product]:
     uses: dict[str, int] = {}
     for product in products:
+        if mistake := _wrong_type(product):
+            raise SourceError(f"The adapter {source.report.adapter} must give {mistake}; mend its `read`.")
         if not product.title.strip():
             source.report.skip(f"id {product.id}", "", "no title")
             continue
@@ -89,12 +101,25 @@ def _checked(products: Iterable[Product], source: Source) -> Iterator[Product]:
         yield replace(product, **changes) if changes else product
 
 
+def _wrong_type(product: Product) -> str | None:
+    """The slips that would otherwise show only in a shopper's chat."""
+    if not isinstance(product.id, str) or not isinstance(product.title, str):
+        return "each id and title as a str"
+    if isinstance(product.tags, str) or isinstance(product.categories, str):
+        return "tags and categories as tuples"
+    for variant in product.variants:
+        for price in (variant.price, variant.sale_price):
+            if price is not None and not isinstance(price, Decimal):
+                return f"prices as Decimal, not {type(price).__name__}"
+    return None
+
+
 def _link(product: Product, pattern: str | None) -> str | None:
     if not pattern:
         return product.url
     sku = next((variant.sku for variant in product.variants if variant.sku), product.id)
     parts = {"id": product.id, "sku": sku, "title": product.title, "slug": unquote(slug(product.title))}
-    return re.sub(r"\{(id|sku|title|slug)\}", lambda name: quote(parts[name[1]], safe=""), pattern)
+    return PLACEHOLDER.sub(lambda name: quote(parts[name[1]], safe=""), pattern)
 
 
 def _unique(wanted: str, uses: dict[str, int]) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from shopmem.catalog.index import FORMAT, Index
-from shopmem.catalog.sync import Job, Progress, Synced
+from shopmem.catalog.sync import Job, Progress, Synced, run
 from shopmem.catalog.sync.process import run_in_child
 from shopmem.catalog.sync.state import State, read_state
 from shopmem.config import StoreConfig
@@ -20,6 +20,7 @@ from shopmem.times import MINUTE, Now
 LOOK_EVERY = 0.5  # seconds between looks for a sync made by another process
 SETTLE = 10  # a request waits this long for others, as an edit of many products sends many
 LONGEST_WAIT = 2 * MINUTE
+SMALL_FILE = 1_000_000  # bytes
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,12 +77,17 @@ class Catalog:
         """Asks every server that shares this storage to sync soon."""
         await self._storage.put(self._store.id, "sync_request", secrets.token_bytes(8))
 
-    async def sync(self, force: bool = False, progress: Progress = lambda done, total: None) -> Synced:
-        """Imports now. Raises `SyncError`, and then the last good catalog is still live."""
+    async def sync(
+        self, force: bool = False, progress: Progress = lambda done, total: None, *, serving: bool = True
+    ) -> Synced:
+        """Imports now. Raises `SyncError`, and then the last good catalog is still live.
+
+        A caller that is not `serving` has no chat to stall, so a small file needs no child process.
+        """
         async with self._syncing:
             began = time.monotonic()
             try:
-                synced = await self._import(force, progress)
+                synced = await self._import(force, progress, serving)
             finally:
                 await asyncio.to_thread(self._load)
         log.info(
@@ -94,10 +100,15 @@ class Catalog:
         )
         return synced
 
-    async def _import(self, force: bool, progress: Progress) -> Synced:
+    async def _import(self, force: bool, progress: Progress, serving: bool) -> Synced:
         first_seen = await self._storage.get(self._store.id, "first_seen")
         job = replace(self._job, now=self._now(), force=force, first_seen=first_seen)
-        synced = await run_in_child(replace(job, in_background=self.index is not None), progress)
+        if not serving and (file := job.file()) and file.st_size < SMALL_FILE:
+            synced = await asyncio.to_thread(run, job, progress)
+        else:
+            synced = await run_in_child(
+                replace(job, in_background=serving and self.index is not None), progress
+            )
         if synced.first_seen:
             await self._storage.put(self._store.id, "first_seen", synced.first_seen)
         return synced

@@ -43,7 +43,7 @@ def command(force: bool, store_id: str | None, config_path: Path) -> None:
 async def _sync(store: "Store", force: bool) -> None:
     began = time.monotonic()
     with progress_bar(f"Importing {store.config.id}") as progress:
-        synced = await store.catalog.sync(force, progress)
+        synced = await store.catalog.sync(force, progress, serving=False)
     report = synced.report
     change = f" (was {synced.before:,})" if synced.before not in (0, report.products) else ""
     click.echo(

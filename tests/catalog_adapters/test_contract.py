@@ -10,8 +10,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from catalog_adapters import Source, SourceError
+from catalog_adapters import Product, Source, SourceError, Variant
 from catalog_adapters.adapter import installed
+from catalog_adapters.plain import Plain
 from tests.catalog_adapters.reading import SAMPLES, Reading
 from tests.catalog_adapters.shops import ShopifyShop, WooCommerceShop, shopify_product, woocommerce_item
 
@@ -127,3 +128,26 @@ def test_the_guide_s_example_reads_what_the_guide_says(example):
     example.write_text("TILL 1\nT1|Green tea\n")
     with pytest.raises(SourceError, match="line 2"):
         Reading(example)
+
+
+@pytest.mark.parametrize(
+    ("fields", "mistake"),
+    [
+        ({"id": 1}, "as a str"),
+        ({"tags": "tea"}, "as tuples"),
+        ({"variants": (Variant(price=4.5),)}, "not float"),
+    ],
+)
+def test_a_value_of_the_wrong_type_is_refused(read, monkeypatch, fields, mistake):
+    monkeypatch.setattr(Plain, "read", lambda *_: [Product(**{"id": "1", "title": "Tea"} | fields)])
+    with pytest.raises(SourceError, match=mistake):
+        read("name\nTea\n", adapter="plain")
+
+
+@pytest.mark.parametrize(
+    ("setting", "named"),
+    [({"timezone": "Paris"}, "Paris"), ({"product_url": "https://a.example/{ID}"}, "{ID}")],
+)
+def test_a_wrong_setting_is_refused_before_a_row_needs_it(read, setting, named):
+    with pytest.raises(SourceError, match=named):
+        read("name\nTea\n", **setting)

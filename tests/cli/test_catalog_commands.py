@@ -93,3 +93,18 @@ def test_sync_refuses_a_shrunken_source_in_one_line_until_forced(tmp_path):
     assert (refused.returncode, refused.stderr.count("\n")) == (2, 1)
     assert "--force" in refused.stderr
     assert "shop: 1 product (was 3)" in run_command("sync", "--force").stdout
+
+
+@pytest.mark.parametrize("words", [["init"], ["synk"], ["serve", "--port", "99999"]])
+def test_a_mistyped_command_gets_one_line(words):
+    done = subprocess.run(
+        [sys.executable, "-m", "shopmem", *words], capture_output=True, text=True, check=False
+    )
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "--help" in done.stderr
+
+
+def test_an_ip_address_does_not_name_a_shop(tmp_path):
+    printed = run("init", SAMPLES / "wix.csv", "--origin", "http://127.0.0.1:8712").stdout
+    assert stores(tmp_path)["shop"].name == "Our shop"
+    assert "name: shoppers are greeted with it" in printed

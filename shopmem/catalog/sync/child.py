@@ -30,11 +30,6 @@ def main() -> None:
         send(run(job, lambda done, total: send((done, total))))
     except SyncError as error:
         send(error)
-    except Exception as error:  # noqa: BLE001 - a bug, perhaps in the owner's adapter; the log takes one line
-        from traceback import extract_tb
-
-        place = extract_tb(error.__traceback__)[-1]
-        send(SyncError(f"The import failed with {error!r:.200} at {place.filename}:{place.lineno}."))
     os._exit(0)  # freeing millions of objects one by one takes seconds
 
 

@@ -20,6 +20,15 @@ def run(job: Job, progress: Progress) -> Synced:
             return _import(job, read_state(job.folder), progress)
     except OSError as error:
         raise SyncError(f"Cannot write the catalog in {job.folder}: {error.strerror or error}.") from None
+    except SyncError:
+        raise
+    except Exception as error:  # a bug, perhaps in the owner's adapter; the log takes one line
+        from traceback import extract_tb
+
+        place = extract_tb(error.__traceback__)[-1]
+        raise SyncError(
+            f"The import failed with {error!r:.200} at {place.filename}:{place.lineno}."
+        ) from error
 
 
 def _import(job: Job, last: State, progress: Progress) -> Synced:
