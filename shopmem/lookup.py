@@ -6,7 +6,7 @@ from functools import cached_property
 from catalog_adapters import Product
 from shopmem.catalog.index import Index
 from shopmem.catalog.results import Results
-from shopmem.language.following import continued, pointed_at, titled
+from shopmem.language.following import continued, passage_on, pointed_at, titled
 from shopmem.language.reading import Reading
 from shopmem.memory.hint import needs_no_hint, searches_of_visit
 from shopmem.memory.recall import Recall
@@ -35,6 +35,8 @@ class Lookup:
         reading = self._reading
         if reading.intent in ("follow_up", "reference"):
             self._follow_up(page)
+        if reading.feature and self._answers_from_cards():
+            return
         if reading.intent != "policy" and reading.query.words and not self.results:
             self._search_own_words()
 
@@ -77,7 +79,8 @@ class Lookup:
         query = self.results.query
         if self.results.relaxed:  # filters that nothing fits would only get in the way of the next message
             query = Query(query.words, sort=query.sort)
-        return replace(query, words=self.subject or query.words)
+        subject = self.subject
+        return replace(query, words=subject) if subject and subject != query.words else query
 
     @property
     def subject(self) -> str | None:
@@ -109,6 +112,15 @@ class Lookup:
         self._named_its_own = results.outcome == "matched"
         self._adopt(results)
 
+    def _answers_from_cards(self) -> bool:
+        """Looks for "waterproof" in the text of the cards just shown, and keeps those that have it."""
+        visit = searches_of_visit(self._recall.turns, self._now)
+        if not visit or not visit[0].query or not (shown := self._products(visit[0].cards)):
+            return False
+        if cards := tuple(card for card in shown if passage_on(card, self._reading.query.words)):
+            self._show(Results(visit[0].query, "matched", cards, total=len(cards)))
+        return True
+
     def _describes_earlier(self) -> bool:
         """Takes "that jacket" for a card of this visit, if one of them has those words in its title."""
         visit = searches_of_visit(self._recall.turns, self._now)
@@ -123,11 +135,15 @@ class Lookup:
         """Its subject is a page opened since the last turn, or this visit's search, or the remembered one."""
         turns = self._recall.turns
         visit = searches_of_visit(turns, self._now)
-        if page and not (visit and turns[-1].page == page.id) and not (visit and self._reading.position):
+        if (
+            page
+            and not (visit and turns[-1].page == page.id)
+            and not (visit and any(self._reading.positions))
+        ):
             self._follow(Query(self._family(page)), (page,))
         elif visit and (earlier := visit[0].query):
             last = visit[0]
-            if self._reading.position is not None or self._reading.step == "more":
+            if self._reading.positions or self._reading.step == "more":
                 # These go by the list, even after a look at one of its cards.
                 lists = (turn for turn in visit if len(turn.cards) > 1 and turn.query == earlier)
                 last = next(lists, last)
@@ -145,7 +161,7 @@ class Lookup:
             return
         self._on_remembered = earlier.words == self._recall.session.subject
         if cards := pointed_at(self._reading, shown):
-            verdict = outcome if self._reading.position is None else "matched"
+            verdict = "matched" if self._reading.positions else outcome
             self._show(Results(earlier, verdict, cards, total=len(cards)))
             return
         results = self._run(continued(self._reading, earlier, shown, self._now))

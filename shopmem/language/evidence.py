@@ -11,6 +11,7 @@ from shopmem.text import is_unspaced
 
 _CLOSING = {"thanks", "bye", "decline"}
 _AFTER_SALE = {"returns", "cancelling", "warranty"}
+_BUDGET = {"limit", "self", "filler", "article", "about"}  # "my budget is 400"
 _BARE = OWN | {"digits", "optional", "filler", "article", "link", "about", "and", "pause", "query"}
 
 
@@ -35,13 +36,14 @@ def _is_bare(mention: Mention, parsed: Parse) -> bool:
         return False  # "hello from Chiang Mai"
     if parsed.roles & _CLOSING and not clause.question:
         return roles <= OWN | {"digits", "refinement", "filler"} and not parsed.roles & {"bye", "decline"}
-    in_a_story = any(token.role in ("later", "chat") and token not in mention.full for token in parsed.tokens)
+    others = (token for token in parsed.tokens if token not in mention.full and token.value != "likes")
+    in_a_story = any(token.role in ("later", "chat") for token in others)
     if in_a_story and not mention.liked and not _is_whole(mention):
         return False  # some words of a title, by chance
     if "browse" in roles or (mention.named and len(mention.core) > 1):
         return True
-    if mention.liked and parsed.roles & {"ask", "browse", *CUES}:
-        return True  # "She loves Pokémon. Do you have anything?"
+    if mention.liked and (parsed.roles & {"ask", "browse", *CUES} or not (in_a_story or mention.owned)):
+        return True  # "She loves Pokémon"
     if role_at(mention.before, 1) == "loose" and "new" in roles:
         return False  # "adopted a new puppy"
     if mention.owned or any(token.role == "chat" and token not in mention.full for token in mention.before):
@@ -67,9 +69,13 @@ def needs_subject(clause: Clause, parsed: Parse) -> bool:
         return False  # "thanks for showing me those"
     if "browse" in parsed.roles and not parsed.roles & {"pointer", "others", "which", "position"}:
         return bool(roles & {"new", "newest", "cheaper"}) and "recipient" not in parsed.roles
+    if sum(token.role == "digits" for token in clause.tokens) > 1 and "ask" not in roles:
+        return False  # "how much is 2+2"
     if not roles & CUES:
         return _points_back(clause)
-    if not clause.requests or ("chat" in roles and _is_about_life(clause)):
+    if "limit" in roles and roles <= _BUDGET and not parsed.roles & _CLOSING:
+        return True
+    if not clause.requests or ("chat" in roles and _is_about_life(clause)) or _is_pleasantry(clause, parsed):
         return False
     if "loose" in roles and not roles & (STRONG_CUES | FILTERS) and not _has_noun(clause):
         return False
@@ -125,7 +131,7 @@ def _points_back(clause: Clause) -> bool:
     """ "I'll take it", "do you have 7?", "which would you recommend?" """
     if "which" in clause.roles and clause.roles & {"browse", "ask"}:
         return True
-    if clause.roles & {"chat", "later", "loose"}:
+    if clause.roles & {"chat", "later", "loose", "not"}:
         return False
     if clause.tokens[-1].role == "filler" and not is_unspaced(clause.tokens[-1].text):
         return False  # "do you get that a lot?"
@@ -137,8 +143,23 @@ def _points_back(clause: Clause) -> bool:
     return {"ask", "pointer"} in pairs or {"ask", "digits"} in pairs or roles == ["and", "digits"]
 
 
+def _is_pleasantry(clause: Clause, parsed: Parse) -> bool:
+    """Beside "how are you?", "what's new?" is more of the same. "How are you? Anything new?" moves on."""
+    chatter = [token for token in parsed.tokens if token.role in ("small_talk", "identity")]
+    if not chatter or clause.roles & CUES - {"new", "newest", "others", "more"}:
+        return False
+    if clause.roles & {"generic", "pointer", "which"}:
+        return False
+    first = clause.tokens[0]
+    opening = first.inner[0] if first.inner else first.role  # "what", and not "do you"
+    return (opening == "query" and len(clause.tokens) < 4) or chatter[-1].start > first.start
+
+
 def _is_about_life(clause: Clause) -> bool:
-    """Whether the cue belongs to a word of small talk: "the latest news", "how much time"."""
+    """Whether the cue belongs to a word of small talk: "the latest news", "what's new in the world"."""
+    roles_in_order = [token.role for token in clause.tokens if token.role != "article"]
+    if {("about", "chat"), ("link", "chat")} & {*pairwise(roles_in_order)} and "pointer" not in clause.roles:
+        return True
     tokens = [token for token in clause.tokens if token.role not in ("article", "link")]
     for pair in pairwise(tokens):
         roles = {token.role for token in pair}

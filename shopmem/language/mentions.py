@@ -64,8 +64,19 @@ class Mention:
         return "pointer" in (role_at(self.before, 0), role_at(self.after, 0))
 
     @property
+    def is_feature(self) -> bool:
+        """Whether it is asked of a product, and names none: "is it waterproof?"."""
+        if not self.clause.question or self.clause.roles & (CUES | SERVICE | {"ask"}):
+            return False
+        nearest = next((token for token in self.before if token.role not in ("filler", "article")), None)
+        is_asked_of_it = nearest is not None and "pointer" in (nearest.role, *nearest.inner)
+        return is_asked_of_it and not any(token.value for token in self.core)
+
+    @property
     def narrows(self) -> bool:
-        """Whether it is joined to a bare pronoun: "a figure of that", "is it in hardcover"."""
+        """Whether it adds to an earlier search: "a figure of that", "is it in hardcover", "for women"."""
+        if self.known and [token.role for token in self.before] == ["for"] and not self.after:
+            return True
         after = [token.role for token in self.after if token.role != "filler"]
         before = [token.role for token in self.before[:2]]
         of_that = after[:1] in (["link"], ["for"]) and after[1:2] == ["pointer"] and not _CORE & {*after}

@@ -66,6 +66,8 @@ def _meant(tokens: list[Token], first: int, last: int, whole: bool) -> bool:
     after = next((token for token in tokens[last + 1 :] if token.role not in GRAMMAR), None)
     if before and before.role in _REQUESTS and tokens[first - 1].role not in ("pause", "for", "self"):
         return True
+    if whole and several and before and before.role in OWN and before.value:
+        return True  # a kind of product introduces it: "the manga Good Morning Call"
     if not whole or after is None:
         return False
     greets = (

@@ -19,7 +19,7 @@ class Filters:
     min_price: Decimal | None = None
     max_price: Decimal | None = None
     refinements: list[str] = field(default_factory=list)
-    position: int | None = None
+    positions: list[int] = field(default_factory=list)
 
 
 def take_filters(text: str, tokens: list[Token]) -> Filters:
@@ -64,7 +64,7 @@ def _take_label(tokens: list[Token], n: int, filters: Filters) -> bool:
         and number in tuple("123456789")
         and role_at(tokens, n - 2) not in ("name", "word")
     ):
-        filters.position = int(number) - 1
+        filters.positions.append(int(number) - 1)
         token.role = "position"
     else:
         return False
@@ -85,7 +85,9 @@ def _take_ordinal(tokens: list[Token], n: int, filters: Filters) -> None:
     elif after in ("word", "name", "chat", "later", "order", "recipient") or before in ("self", "chat"):
         token.role = "quality"
     else:
-        filters.position = -1 if token.value == "last" else int(token.value) - 1
+        at = -1 if token.value == "last" else int(token.value) - 1
+        is_a_run = at == 0 and after == "number"  # "the first two"
+        filters.positions += range(min(int(tokens[n + 1].value), 9)) if is_a_run else [at]
         token.role = "position"
 
 

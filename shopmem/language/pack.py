@@ -121,7 +121,10 @@ def find_pack(locale: str | None) -> Pack | None:
 
 def pack_for(*locales: str | None) -> Pack:
     """The pack of the first locale that has one, or English."""
-    return next(filter(None, map(find_pack, locales)), packs()["en"])
+    for locale in locales:
+        if locale and (pack := packs().get(locale) or find_pack(locale)):
+            return pack
+    return packs()["en"]
 
 
 @cache

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cache
 
 from shopmem.catalog.index import Index
 from shopmem.language.clauses import Clause, split
@@ -40,7 +39,7 @@ class Parse:
 
 
 def parse(message: str, index: Index | None, expected: Pack, shop: Pack) -> Parse:
-    knows = cache(index.knows) if index else _knows_nothing
+    knows = _Known(index).__getitem__
     text = _NOT_WORDS.sub(", ", _clipped(fold(_clipped(message))))
     spans, names = word_spans(text), find_names(text, index)
     # A name says nothing of the language around it.
@@ -71,5 +70,11 @@ def _clipped(text: str) -> str:
     return f"{text[:size]}\n{question}\n{text[-size:]}"
 
 
-def _knows_nothing(_word: str) -> bool:
-    return False
+class _Known(dict[str, bool]):
+    """Asks the catalog about each word once. It lasts for one message."""
+
+    def __init__(self, index: Index | None) -> None:
+        self._index = index
+
+    def __missing__(self, word: str) -> bool:
+        return self.setdefault(word, self._index is not None and self._index.knows(word))

@@ -39,6 +39,8 @@ def understand(message: str, index: Index | None, shop_language: str, locale: st
     blank = Reading(parsed.pack.code, "other")
     requests = [clause for clause in parsed.clauses if needs_subject(clause, parsed)]
     mention = parsed.mentions[0] if parsed.mentions else None
+    if mention and mention.is_feature and not requests and not service_roles(parsed):
+        return blank._replace(query=Query(spell(parsed.text, mention.core)), feature=True)
     if mention and is_wanted(mention, parsed, followed_up=bool(requests)):
         return _search(parsed, mention, blank)
     if service := _service(parsed, blank):
@@ -59,15 +61,14 @@ def _names_only(parsed: Parse, held: list[str], blank: Reading) -> Reading:
     names = [parsed.text[name.start : name.end] for name in parsed.names if name.whole][:1]
     tries = [parsed.words + names if parsed.pack else [], held + names, names]
     words, *fallbacks = [*dict.fromkeys(" ".join(each[:WORDS_AT_MOST]) for each in tries if each)] or [""]
-    return replace(blank, query=Query(words), fallbacks=tuple(fallbacks))
+    return blank._replace(query=Query(words), fallbacks=tuple(fallbacks))
 
 
 def _search(parsed: Parse, mention: Mention, blank: Reading) -> Reading:
     words, *fallbacks = wordings(parsed.text, mention, parsed.mentions[1:])
     # In "do you have gloves, and how much is delivery?", the price asked for is not that of the gloves.
     clauses = [each for each in parsed.clauses if each is mention.clause or not each.roles & SERVICE]
-    return replace(
-        _refined(parsed, clauses, blank, words),
+    return _refined(parsed, clauses, blank, words)._replace(
         intent="follow_up" if mention.narrows else "search",
         fallbacks=tuple(fallbacks),
         pointed=mention.pointed,
@@ -80,11 +81,11 @@ def _service(parsed: Parse, blank: Reading) -> Reading | None:
     intents: tuple[Intent, ...] = ("memory", "person", "order")
     for intent in intents:
         if intent in roles and not (intent == "order" and {"returns", "cancelling"} & {*topics}):
-            return replace(blank, intent=intent)
+            return blank._replace(intent=intent)
     if "topic" not in roles:
         return None
     telling = [token for token in parsed.tokens if token.role in ("topic", "word", "name", "chat")]
-    return replace(blank, intent="policy", query=Query(spell(parsed.text, telling)), topics=topics)
+    return blank._replace(intent="policy", query=Query(spell(parsed.text, telling)), topics=topics)
 
 
 def _topics(parsed: Parse) -> tuple[str, ...]:
@@ -92,14 +93,14 @@ def _topics(parsed: Parse) -> tuple[str, ...]:
 
 
 def _follow_up(parsed: Parse, requests: list[Clause], blank: Reading) -> Reading:
-    reading = replace(_refined(parsed, requests, blank), intent="follow_up")
+    reading = _refined(parsed, requests, blank)._replace(intent="follow_up")
     query = reading.query
     number = next((token.text for each in requests for token in each.tokens if token.role == "digits"), "")
     if 0 < len(number) < 4 and not query.refinements and not reading.step:
-        return replace(reading, query=replace(query, refinements=(number,)))  # "do you have 7?"
+        return reading._replace(query=replace(query, refinements=(number,)))  # "do you have 7?"
     variant = any(not word.isdigit() for word in query.refinements) or reading.question == "options"
-    if reading.position is not None or (variant and query.sort == "relevance" and not reading.step):
-        return replace(reading, intent="reference")
+    if reading.positions or (variant and query.sort == "relevance" and not reading.step):
+        return reading._replace(intent="reference")
     return reading
 
 
@@ -114,12 +115,11 @@ def _refined(parsed: Parse, clauses: list[Clause], blank: Reading, words: str = 
     if step == "more" and (sort != "relevance" or filters.refinements or question not in (None, "stock")):
         step = None
     refinements = tuple(filters.refinements[:4])
-    return replace(
-        blank,
+    return blank._replace(
         query=Query(words, refinements, filters.min_price, filters.max_price, in_stock, sort),
         question=None if in_stock else cast("Question | None", question),
         step=step,
-        position=filters.position,
+        positions=tuple(dict.fromkeys(filters.positions)),
     )
 
 
@@ -129,14 +129,14 @@ def _remainder(parsed: Parse, mention: Mention | None, blank: Reading) -> Readin
     remark = next((role for role in REMARKS if role in roles), None)
     shopping = "ask" in roles and not roles & {"chat", "later"} and remark in (None, "greeting", "okay")
     if shopping or ("browse" in roles and remark not in ("decline", "thanks", "bye")):
-        return replace(blank, intent="browse")
+        return blank._replace(intent="browse")
     if remark and not (remark in ("greeting", "okay") and mention and mention.clause.question):
         opens = remark in ("greeting", "small_talk", "identity", "help")
-        return replace(blank, intent="greeting" if opens else "thanks", remark=remark)
+        return blank._replace(intent="greeting" if opens else "thanks", remark=remark)
     if mention and not (mention.known or roles & {"chat", "self", "later"} or parsed.mentions[1:]):
         words = spell(parsed.text, mention.run)
         if len(words.split()) <= BARE_WORDS:  # perhaps a product, misspelt or not sold here
-            return replace(blank, query=Query(words, tuple(parsed.filters.refinements[:4])))
+            return blank._replace(query=Query(words, tuple(parsed.filters.refinements[:4])))
     if roles <= {"filler", "about", "pause", "quality"} and "?" not in parsed.text:
-        return replace(blank, remark="okay")  # "yes", "nice", "👍"
-    return replace(blank, remark="small_talk" if "chat" in roles else None)
+        return blank._replace(remark="okay")  # "yes", "nice", "👍"
+    return blank._replace(remark="small_talk" if "chat" in roles else None)

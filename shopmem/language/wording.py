@@ -3,7 +3,7 @@
 from itertools import takewhile
 
 from shopmem.language.mentions import Mention
-from shopmem.language.roles import SERVICE
+from shopmem.language.roles import OWN, SERVICE
 from shopmem.language.tokens import Token
 from shopmem.text.lexicon import CLAUSE_OPENERS, UNITS
 
@@ -12,6 +12,8 @@ WORDS_AT_MOST = 12
 
 def wordings(text: str, mention: Mention, others: list[Mention]) -> list[str]:
     """None leaves out a word that may change the product: "Naruto figure" never becomes "figure"."""
+    if not others and all(token.role in OWN for token in mention.run):
+        return [spell(text, mention.run)]  # the usual case, which has one reading
     others = [other for other in others if other.known and not other.clause.roles & SERVICE]
     beside = [other for other in others if _describes(other, mention)]
     fullest = mention.full + [token for other in beside for token in other.full]

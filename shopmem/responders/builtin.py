@@ -17,6 +17,7 @@ from shopmem.text import fold
 SUGGESTIONS = 3
 CATEGORIES = 8  # considered for suggestions
 LONGEST_CATEGORY = 30
+_UNTELLING = {"all", "collections", "default", "default category", "placeholder", "uncategorized"}
 
 
 class Builtin:
@@ -57,6 +58,8 @@ class Builtin:
                 return pack.say(f"{reading.intent}_link" if self._links(brief, pack) else reading.intent)
             case "memory":
                 return self._what_is_kept(brief, pack)
+            case "other" if reading.feature:
+                return pack.say("not_described")
             case _:
                 return pack.say(reading.remark or reading.intent, shop=self._store.name)
 
@@ -96,7 +99,10 @@ class Builtin:
             return []
         known = self._offerable.setdefault(index, {})
         if pack not in known:
-            names = [name for name in index.categories()[:CATEGORIES] if len(name) <= LONGEST_CATEGORY]
+            largest = map(_unslugged, index.categories()[:CATEGORIES])
+            names = [
+                name for name in largest if len(name) <= LONGEST_CATEGORY and fold(name) not in _UNTELLING
+            ]
             readings = (
                 understand(text, index, self._store.language, pack.code) for text in _offers(names, pack)
             )
@@ -136,6 +142,11 @@ def _next_steps(lookup: Lookup) -> list[str]:
     return [key for key, useful in steps.items() if useful]
 
 
+def _unslugged(category: str) -> str:
+    """Some feeds have only "home-appliances" for a name."""
+    return category.replace("-", " ").replace("_", " ") if category.islower() else category
+
+
 def _offers(categories: list[str], pack: Pack) -> tuple[str, ...]:
     return tuple(pack.tables["suggestions"]["category"].format(category=name) for name in categories)
 
@@ -145,6 +156,6 @@ def _echoes(category: str, subject: str, index: Index, now: float) -> bool:
     if fold(category) in fold(subject) or fold(subject) in fold(category):
         return True
     found = index.search(Query(subject), now, 1)
-    if not any(category in product.categories for product in found.products):
+    if not any(category in map(_unslugged, product.categories) for product in found.products):
         return False
     return index.search(Query(category), now, 1).total <= 2 * found.total

@@ -5,13 +5,14 @@ from decimal import Decimal
 
 from catalog_adapters import Product, Variant
 from shopmem.catalog.results import Results
-from shopmem.language.following import variants_with
+from shopmem.language.following import passage_on, variants_with
 from shopmem.language.formats import listing, money, sentences
 from shopmem.language.pack import Pack
 from shopmem.language.reading import Reading
 from shopmem.responders.brief import Brief
 
 OPTIONS_AT_MOST = 12
+QUOTED = 280  # characters of a description
 
 
 def describe(brief: Brief, pack: Pack) -> str:
@@ -36,6 +37,15 @@ def describe(brief: Brief, pack: Pack) -> str:
         return sentences(lead, first.answer(reading.question) or first.warning())
     if reading.query.sort != "relevance":
         return sentences(first.priced(reading.query.sort), first.warning())
+    if reading.feature:
+        return "\n".join(_quote(card, passage_on(card, reading.query.words)) for card in lookup.cards)
+    if (
+        reading.intent != "search"
+        and lookup.cards[1:]
+        and (reading.question or reading.intent == "reference")
+    ):
+        each = (Facts(card, reading.query.refinements, pack, brief.now) for card in lookup.cards)
+        return "\n".join(dict.fromkeys(facts.in_a_list(reading.question) for facts in each))
     if answer := first.answer(reading.question):
         return answer
     if reading.intent == "reference":
@@ -65,6 +75,15 @@ def _overview(results: Results, pack: Pack) -> str:
     return pack.say(key, subject=results.subject or query.words, count=results.total)
 
 
+def _quote(product: Product, passage: str) -> str:
+    return passage if passage == product.title else f"{product.title}: {_shortened(passage, QUOTED)}"
+
+
+def _shortened(text: str, length: int) -> str:
+    text = " ".join(text[: 2 * length].split())
+    return text if len(text) <= length else f"{text[:length].rpartition(' ')[0] or text[:length]}…"
+
+
 class Facts:
     """Sentences about one product, narrowed to the variants that the shopper named."""
 
@@ -91,6 +110,12 @@ class Facts:
             "details": self.details,
         }
         return answers[question]() if question else ""
+
+    def in_a_list(self, question: str | None) -> str:
+        """One line of an answer about several cards."""
+        if question == "details":
+            return sentences(self.answer("price"), _shortened(self._product.description, QUOTED // 3))
+        return self.answer(question or "price")
 
     def priced(self, key: str) -> str:
         return self.say(key, price=self._money(self.prices[0])) if self.prices else self.say("price_unknown")
@@ -126,9 +151,7 @@ class Facts:
         return self.say("no_variant", options=wanted)
 
     def details(self) -> str:
-        text = " ".join(self._product.description[:400].split())
-        if len(text) > 280:
-            text = f"{text[:280].rpartition(' ')[0] or text[:280]}…"
+        text = _shortened(self._product.description, QUOTED)
         return f"{self._title}: {text}" if text else self.price()
 
     def _money(self, amount: Decimal) -> str:
