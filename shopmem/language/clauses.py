@@ -91,7 +91,7 @@ def _hide_personal(tokens: list[Token], question: bool) -> None:
         if token.role == "introduce":
             if role_at(tokens, n + 1) in _PRODUCT | {"link", "about"} and not _names_a_product(tokens, n):
                 hidden = list(takewhile(lambda each: each.role in _DETAIL, tokens[n + 1 :]))
-            token.role = "self"
+            token.role, token.value = "self", "introduce"
         elif token.role == "dismiss":
             if not any(each.role == "ask" for each in tokens[:n]) and (n + 1 < len(tokens) or not question):
                 hidden = list(takewhile(lambda each: each.role in _DETAIL, reversed(tokens[:n])))

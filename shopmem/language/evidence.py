@@ -11,7 +11,8 @@ from shopmem.text import is_unspaced
 
 _CLOSING = {"thanks", "bye", "decline"}
 _AFTER_SALE = {"returns", "cancelling", "warranty"}
-_BUDGET = {"limit", "self", "filler", "article", "about"}  # "my budget is 400"
+_VAGUE_CUES = {"new", "newest", "others", "more", "again"}  # people say these of their lives too
+_BUDGET = {"limit", "self", "filler", "article", "about", "link", "and"}  # "my budget is 400"
 _BARE = OWN | {"digits", "optional", "filler", "article", "link", "about", "and", "pause", "query"}
 
 
@@ -23,6 +24,9 @@ def is_wanted(mention: Mention, parsed: Parse, followed_up: bool) -> bool:
     if not mention.known:
         if mention.owned or ("browse" in roles and mention.lead != "ask"):
             return False  # "a gift for Sam"
+        is_aside = roles >= {"pointer", "again"} or (not clause.requests and _is_negated(clause, parsed))
+        if followed_up and is_aside:
+            return False  # "it's Sam again", "no me convence"
         return clause.requests or (followed_up and roles <= _BARE)  # "Naruto, anything new?"
     return clause.requests or (followed_up and (mention.named or roles <= _BARE)) or _is_bare(mention, parsed)
 
@@ -69,12 +73,16 @@ def needs_subject(clause: Clause, parsed: Parse) -> bool:
         return False  # "thanks for showing me those"
     if "browse" in parsed.roles and not parsed.roles & {"pointer", "others", "which", "position"}:
         return bool(roles & {"new", "newest", "cheaper"}) and "recipient" not in parsed.roles
+    if "bye" in parsed.roles and "?" not in parsed.text and "ask" not in roles:
+        return False  # "I'll be back when there's something new"
     if sum(token.role == "digits" for token in clause.tokens) > 1 and "ask" not in roles:
         return False  # "how much is 2+2"
+    if _is_refusal(clause, parsed):
+        return False
     if not roles & CUES:
         return _points_back(clause)
     if "limit" in roles and roles <= _BUDGET and not parsed.roles & _CLOSING:
-        return True
+        return clause.tokens[0].value != "introduce"  # "I'm under 18"
     if not clause.requests or ("chat" in roles and _is_about_life(clause)) or _is_pleasantry(clause, parsed):
         return False
     if "loose" in roles and not roles & (STRONG_CUES | FILTERS) and not _has_noun(clause):
@@ -131,7 +139,7 @@ def _points_back(clause: Clause) -> bool:
     """ "I'll take it", "do you have 7?", "which would you recommend?" """
     if "which" in clause.roles and clause.roles & {"browse", "ask"}:
         return True
-    if clause.roles & {"chat", "later", "loose", "not"}:
+    if clause.roles & {"chat", "later", "loose"}:
         return False
     if clause.tokens[-1].role == "filler" and not is_unspaced(clause.tokens[-1].text):
         return False  # "do you get that a lot?"
@@ -143,10 +151,22 @@ def _points_back(clause: Clause) -> bool:
     return {"ask", "pointer"} in pairs or {"ask", "digits"} in pairs or roles == ["and", "digits"]
 
 
+def _is_refusal(clause: Clause, parsed: Parse) -> bool:
+    """ "Don't show me more". A negative question still asks: "don't you have more?"."""
+    if clause.question or clause.roles & CUES - _VAGUE_CUES:
+        return False
+    return _is_negated(clause, parsed) and any("ask" in (token.role, *token.inner) for token in clause.tokens)
+
+
+def _is_negated(clause: Clause, parsed: Parse) -> bool:
+    negations = parsed.pack.tables["negations"].split() if parsed.pack else ()
+    return any(token.text in negations for token in clause.tokens)
+
+
 def _is_pleasantry(clause: Clause, parsed: Parse) -> bool:
     """Beside "how are you?", "what's new?" is more of the same. "How are you? Anything new?" moves on."""
-    chatter = [token for token in parsed.tokens if token.role in ("small_talk", "identity")]
-    if not chatter or clause.roles & CUES - {"new", "newest", "others", "more"}:
+    chatter = [token for token in parsed.tokens if token.role in ("small_talk", "identity", "help")]
+    if not chatter or clause.roles & CUES - _VAGUE_CUES:
         return False
     if clause.roles & {"generic", "pointer", "which"}:
         return False

@@ -50,6 +50,8 @@ class Mention:
     @property
     def owned(self) -> bool:
         """Whether it is the shopper's own, or someone it is for: "my Burton board", "for my niece Greta"."""
+        if self.run[0].value == "likes":
+            return False  # "I love Burton"
         is_someone = self.lead == "for" and self.run[0].role == "recipient"
         return is_someone or _first_role(self.before, ("filler", "article", "quality", *_JOINS)) == "self"
 
@@ -68,6 +70,8 @@ class Mention:
         """Whether it is asked of a product, and names none: "is it waterproof?"."""
         if not self.clause.question or self.clause.roles & (CUES | SERVICE | {"ask"}):
             return False
+        if self.known and self.pointed:
+            return False  # "and this toaster?"
         nearest = next((token for token in self.before if token.role not in ("filler", "article")), None)
         is_asked_of_it = nearest is not None and "pointer" in (nearest.role, *nearest.inner)
         return is_asked_of_it and not any(token.value for token in self.core)

@@ -40,9 +40,12 @@ def take_filters(text: str, tokens: list[Token]) -> Filters:
             token.role = "refinement"
             for label in tokens[max(n - 1, 0) : n + 2]:
                 label.role = "filler" if label.role == "size" else label.role
-    for token in tokens:
+    priced = filters.min_price is not None or filters.max_price is not None
+    for n, token in enumerate(tokens):
         if token.role in ("number", "times", "fit"):
             token.role = "quality"
+        elif token.role == "currency" and role_at(tokens, n - 1) == "about" and not priced:
+            token.role, token.value = "topic", "payment"  # "are your prices in euros?"
         elif token.role in MARKERS:
             token.role = _WITHOUT_A_NUMBER.get(token.role, "filler")
     return filters
@@ -84,10 +87,11 @@ def _take_ordinal(tokens: list[Token], n: int, filters: Filters) -> None:
         token.role = "newest"
     elif after in ("word", "name", "chat", "later", "order", "recipient") or before in ("self", "chat"):
         token.role = "quality"
+    elif token.value == "1" and after == "number" and role_at(tokens, n + 2) not in ("chat", "volume"):
+        filters.positions += range(int(tokens[n + 1].value))  # "the first two"
+        token.role = tokens[n + 1].role = "position"
     else:
-        at = -1 if token.value == "last" else int(token.value) - 1
-        is_a_run = at == 0 and after == "number"  # "the first two"
-        filters.positions += range(min(int(tokens[n + 1].value), 9)) if is_a_run else [at]
+        filters.positions.append(-1 if token.value == "last" else int(token.value) - 1)
         token.role = "position"
 
 

@@ -114,7 +114,7 @@ class Facts:
     def in_a_list(self, question: str | None) -> str:
         """One line of an answer about several cards."""
         if question == "details":
-            return sentences(self.answer("price"), _shortened(self._product.description, QUOTED // 3))
+            return sentences(self.answer("price"), self._description(QUOTED // 3))
         return self.answer(question or "price")
 
     def priced(self, key: str) -> str:
@@ -151,8 +151,12 @@ class Facts:
         return self.say("no_variant", options=wanted)
 
     def details(self) -> str:
-        text = _shortened(self._product.description, QUOTED)
+        text = self._description(QUOTED)
         return f"{self._title}: {text}" if text else self.price()
+
+    def _description(self, length: int) -> str:
+        text = _shortened(self._product.description, length)
+        return "" if text.rstrip(".") == self._product.title else text
 
     def _money(self, amount: Decimal) -> str:
         return money(amount, self._product.currency, self._pack)

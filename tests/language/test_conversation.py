@@ -19,6 +19,9 @@ from shopmem.times import DAY, HOUR
         ("je cherche la figurine d'Anya", "SPY x FAMILY Anya Figure"),
         ("tem chaveiro de dandadan?", "DAN DA DAN Acrylic Keychain"),
         ("我想看看海贼王的手办", "One Piece Luffy Gear 5 Figure"),
+        ("he's really into pokemon", "Pokémon Pikachu Plush"),
+        ("je préfère un porte-clés dandadan", "DAN DA DAN Acrylic Keychain"),
+        ("got the comic Good Morning Call?", "Good Morning Call Vol. 1"),
         ("avete Frieren?", "Frieren Vol. 1"),
         ("Frieren 있어요?", "Frieren Vol. 1"),
     ],
@@ -86,6 +89,31 @@ def test_positions_and_more_go_by_the_list_that_was_shown(shopper):
     shopper.say("show me more")
     assert shopper.titles
     assert not {*shopper.titles} & {*listed}
+
+
+def test_several_cards_each_get_a_line(shopper):
+    shopper.say("goggles")
+    lines = shopper.say("how much are they?").reply.splitlines()
+    assert sorted(lines) == ["Greta Goggles is THB\xa0900.50.", "Summit Goggles is THB\xa0700."]
+
+
+@pytest.mark.parametrize(
+    ("message", "places"), [("compare the first two", [0, 1]), ("the first or the third?", [0, 2])]
+)
+def test_several_cards_can_be_pointed_at(shopper, message, places):
+    shopper.say("frieren manga")
+    listed = shopper.titles
+    shopper.say(message)
+    assert shopper.titles == [listed[n] for n in places]
+
+
+def test_a_feature_is_looked_for_in_the_card_and_starts_no_search(shopper):
+    shopper.say("frieren vol 2")
+    assert shopper.say("is it paperback?").reply == "Frieren Vol. 2: Paperback, Thai edition."
+    assert shopper.say("is it waterproof?").reply == packs()["en"].say("not_described")
+    assert shopper.say("how much is it?").reply.startswith("Frieren Vol. 2 is")
+    shopper.clock.skip(HOUR)
+    assert shopper.say("is it paperback?").hint != "used"
 
 
 def test_next_moves_on_one_volume(shopper):

@@ -26,6 +26,7 @@ def test_a_pack_lists_words_for_every_role_and_topic(pack):
     assert set(pack.tables["topic"]) == set(pack.tables["headings"]) == set(ENGLISH["topic"])
     assert set(pack.tables["kind"]) | set(pack.tables["colour"]) <= {*ENGLISH["kind"], *ENGLISH["colour"]}
     assert {role for role, words in pack.tables["words"].items() if not words} <= {"not", "dismiss", "loose"}
+    assert pack.tables["negations"]
     assert set(pack.endings) <= {"loose", "filler"}
 
 
