@@ -73,7 +73,7 @@ def needs_subject(clause: Clause, parsed: Parse) -> bool:
         return False  # "thanks for showing me those"
     if "browse" in parsed.roles and not parsed.roles & {"pointer", "others", "which", "position"}:
         return bool(roles & {"new", "newest", "cheaper"}) and "recipient" not in parsed.roles
-    if "bye" in parsed.roles and "?" not in parsed.text and "ask" not in roles:
+    if "bye" in parsed.roles and "?" not in parsed.text:
         return False  # "I'll be back when there's something new"
     if sum(token.role == "digits" for token in clause.tokens) > 1 and "ask" not in roles:
         return False  # "how much is 2+2"

@@ -11,6 +11,7 @@ from shopmem.language.tokens import Token, role_at
 _THOUSANDS = re.compile(r"[.,](?=\d{3}(?!\d))")
 _SHORT = re.compile(r"(\d+(?:[.,]\d)?)k")
 _PASSED_OVER = {"filler", "article", "link", "about", "currency", "price", "for", "generic"}
+_COUNTED_IN_LIFE = {"word", "name", "chat", "later", "order", "recipient"}  # "my first order"
 _WITHOUT_A_NUMBER = {"volume": "generic", "size": "options", "nth": "about"}
 
 
@@ -85,7 +86,7 @@ def _take_ordinal(tokens: list[Token], n: int, filters: Filters) -> None:
         filters.refinements += [] if token.value == "last" else [token.value]
     elif token.value == "last" and "name" in (after, role_at(tokens, n + 2)):
         token.role = "newest"
-    elif after in ("word", "name", "chat", "later", "order", "recipient") or before in ("self", "chat"):
+    elif after in _COUNTED_IN_LIFE or before in ("self", "chat", "recipient"):
         token.role = "quality"
     elif token.value == "1" and after == "number" and role_at(tokens, n + 2) not in ("chat", "volume"):
         filters.positions += range(int(tokens[n + 1].value))  # "the first two"
