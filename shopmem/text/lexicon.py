@@ -65,6 +65,18 @@ _UNIT_SPELLINGS = (
 # Read as units only after a number.
 UNITS = {spelling: line.split()[0] for line in _UNIT_SPELLINGS for spelling in line.split()}
 
+# Without those that are things too, such as orange, olive and gold.
+COLOURS = _set(
+    "black white red green blue yellow pink purple brown grey gray navy beige "
+    "negro negra blanco blanca rojo roja verde azul amarillo amarilla gris "
+    "preto preta branco branca vermelho vermelha amarelo amarela cinza "
+    "noir noire blanc blanche rouge vert verte bleu bleue jaune schwarz weiss rot grun blau gelb grau"
+)
+# Green tea is another thing than black tea, where a green jacket is only a jacket.
+SORTED_BY_COLOUR = _set(
+    "tea wine pepper bean rice sugar chocolate gold te cha vino vinho vin pimienta pimenta poivre arroz riz oro"
+)
+
 # Sizes and colours that shops spell in more than one way.
 _OPTION_SPELLINGS = (
     "xs,x small,xsmall,extra small",

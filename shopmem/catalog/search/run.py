@@ -12,9 +12,10 @@ from shopmem.catalog.search.layout import Place
 from shopmem.catalog.search.names import Aliases
 from shopmem.catalog.search.parsing import without_volume
 from shopmem.catalog.search.ranking import POOL, Candidate, holding
-from shopmem.catalog.search.reader import Reader, all_of, any_of, only
+from shopmem.catalog.search.reader import Reader, all_of, any_of, only, without
 from shopmem.catalog.search.selection import Selection
 from shopmem.catalog.search.subject import series_of, subject_of
+from shopmem.catalog.search.verdict import names_a_kind
 from shopmem.catalog.search.words import SURE, Word
 from shopmem.records import Outcome, Query
 from shopmem.text import fold, is_unspaced
@@ -58,7 +59,7 @@ class Search:
 
     def _matched(self, witness: Candidate) -> Answer:
         match, relaxed = self._selection.narrow(self._like(witness))
-        page, total = self._page(match)
+        page, total = self._page(match, witness)
         dated = self._query.sort == "newest" and self._selection.dated(match)
         return Answer("matched", page, self._subject(witness), total, dated, relaxed)
 
@@ -78,7 +79,7 @@ class Search:
             page, total = [each.address for each in close[query.offset :][: self._limit]], len(close)
         else:
             match, relaxed = self._selection.narrow(self._like(close[0]))
-            page, total = self._page(match)
+            page, total = self._page(match, close[0])
         return Answer("partial", page, total=total, relaxed=relaxed)
 
     def _like(self, example: Candidate) -> Match:
@@ -88,27 +89,38 @@ class Search:
             if word.role not in ("link", "unit"):
                 forms = [each for each in word.forms if each is form or each.likeness in SURE]
                 parts.append(holding(reader, word, forms, max(place, Place.LABEL)))
-        if (head := self._finding.head) in held and self._is_kind_wanted(example, head):
-            return only(all_of(parts), [any_of([reader.term("kind", form.terms[-1]) for form in head.forms])])
+        # Snowboards are not snowboard boots.
+        if (head := self._finding.head) in held and example.is_shelved_as(head):
+            return only(all_of(parts), [self._named(head, "kind")])
         return all_of(parts)
 
-    def _is_kind_wanted(self, example: Candidate, head: Word) -> bool:
-        """Snowboards are not snowboard boots, and the cheapest drill is no drill bit."""
-        if example.is_shelved_as(head):
-            return True
-        if is_unspaced(head.term):  # the index has no kinds for these scripts
-            return False
-        # A title tells the kind less surely than a category, and plain ranking puts that kind first anyway.
-        is_everyday = self._selection.compares and head.is_everyday(
-            example.held[head][1], self._reader.analyzer.language
-        )
-        return is_everyday and example.is_a(head)
+    def _named(self, head: Word, *fields: str) -> Match:
+        return any_of([self._reader.term(field, form.terms[-1]) for field in fields for form in head.forms])
 
-    def _page(self, match: Match) -> tuple[list[DocAddress], int]:
+    def _likely_kind(self, example: Candidate) -> Match | None:
+        """The kind by title or tag. Less sure than a category, it puts products first and drops none."""
+        reader, head = self._reader, self._finding.head
+        if head not in example.held or is_unspaced(head.term):  # the index has no kinds for these scripts
+            return None
+        form = example.held[head][1]
+        if example.is_shelved_as(head) or not example.is_a(head) or not names_a_kind(reader, form.terms[-1]):
+            return None
+        return self._named(head, "kind", "name") if head.is_everyday(form, reader.analyzer.language) else None
+
+    def _sorted(self, match: Match, example: Candidate, limit: int) -> tuple[list[DocAddress], int]:
+        """Drill bits follow the drills, so that the cheapest drill is one."""
+        kind, total = self._likely_kind(example), self._reader.total(match)
+        page = self._selection.ordered(only(match, [kind]) if kind else match, limit)
+        if kind and len(page) < min(limit, total):
+            page += self._selection.ordered(without(match, kind), limit - len(page))
+        return page, total
+
+    def _page(self, match: Match, example: Candidate) -> tuple[list[DocAddress], int]:
         """The products to show, and how many there are in all."""
         start, end = self._query.offset, self._query.offset + self._limit
         if self._query.sort != "relevance":
-            return self._selection.ordered(match, end)[start:], self._reader.total(match)
+            page, total = self._sorted(match, example, end)
+            return page[start:], total
         hits, total = self._reader.counted(self._selection.stock_first(match), max(end, POOL))
         ranked = [each.address for each in self._finding.ranker.rank(hits[:POOL])]
         return (ranked + [address for _, address in hits[POOL:]])[start:end], total

@@ -21,8 +21,8 @@ class Selection:
         self._reader, self._query, self._now = reader, query, now
         self._sold_out = reader.term("flag", "sold_out")
         self._has_prices = query.min_price is not None or query.max_price is not None
-        self.compares = self._has_prices or query.sort != "relevance"  # by price or date
-        self.is_plain = not (self.compares or query.in_stock or query.refinements)
+        filters = self._has_prices or query.in_stock or query.refinements
+        self.is_plain = query.sort == "relevance" and not filters
 
     def narrow(self, match: Match) -> tuple[Match, bool]:
         """Applies the filters, and says whether any had to be dropped because nothing fits them."""

@@ -5,11 +5,13 @@ It does if one product, the witness, both holds the query's words and is about t
 
 from itertools import pairwise
 
+from shopmem.catalog.search.entry import GAP
 from shopmem.catalog.search.layout import Place
 from shopmem.catalog.search.ranking import Candidate, Held
 from shopmem.catalog.search.reader import Reader
 from shopmem.catalog.search.words import Word, is_size
 from shopmem.text import is_unspaced
+from shopmem.text.splitting import is_thai
 from shopmem.text.terms import WHOLE
 
 COVER = 0.55  # the share of a query's weight that a witness holds at least
@@ -32,6 +34,7 @@ class Judge:
             for name, number in pairwise(words)
             if name.essential and number.role == "number" and not is_size(number, words)
         ]
+        self._is_name_and_number = len(words) == 2 and bool(self._numbered)
         self._weight = sum(word.weight for word in words)
 
     def witness(self, candidates: list[Candidate]) -> Candidate | None:
@@ -66,11 +69,11 @@ class Judge:
         return len(held) >= 2 and is_kind and all(map(self._only_describes, missing))
 
     def _is_another_model(self, candidate: Candidate) -> bool:
-        """Whether a name has another number after it than in the query: an iPhone 16 for "iphone 12"."""
+        """Whether it lacks the number that the query gives a name: an iPhone 16 for "iphone 12"."""
         for name, number in self._numbered:
             if name in candidate.held and candidate.held.get(number, (Place.BODY,))[0] > Place.OPTION:
                 after = candidate.part(Place.TITLE).partition(candidate.held[name][1].needle)[2]
-                if after[:1].isdecimal():
+                if self._is_name_and_number or after[:1].isdecimal():
                     return True
         return False
 
@@ -96,9 +99,14 @@ class Judge:
 
     def _is_about(self, candidate: Candidate, held: Held) -> bool:
         """Whether the words say what the product is. A paint in the shade Olive Oil is no olive oil."""
+        labels, places = candidate.part(Place.LABEL), sorted(place for place, _ in held.values())
+        if short := _lone_thai_syllable(held):
+            # Thai names the thing first. Further on, a syllable is mostly part of another word: ว่ายน้ำ.
+            names = (candidate.part(Place.TITLE), *labels.split(GAP))
+            is_first = any(name.lstrip().startswith(short) for name in names)
+            return is_first or _share(candidate, held) >= SHARE_OF_TITLE
         if self._head in held and candidate.is_a(self._head):
             return True
-        labels, places = candidate.part(Place.LABEL), sorted(place for place, _ in held.values())
         if all(form.needle in labels for _, form in held.values()):
             return True
         if sum(place not in (Place.OPTION, Place.BODY) for place in places) >= MANY_WORDS:
@@ -120,12 +128,20 @@ class Judge:
     def _only_describes(self, word: Word) -> bool:
         """Whether a product may lack the word and still be the one: "electric" in "electric hammer drill"."""
         terms = [form.terms[-1] for form in word.forms if form.likeness not in ("guess", "lookalike")]
-        count = self._reader.frequency
-        if word is self._head and any(
-            count("kind", term) > KIND_SHARE * count("title", term) for term in terms
-        ):
+        if word is self._head and any(names_a_kind(self._reader, term) for term in terms):
             return False
-        return any(count("describer", term) for term in terms)
+        return any(self._reader.frequency("describer", term) for term in terms)
+
+
+def names_a_kind(reader: Reader, term: str) -> bool:
+    return reader.frequency("kind", term) > KIND_SHARE * reader.frequency("title", term)
+
+
+def _lone_thai_syllable(held: Held) -> str:
+    """The only word held, if it is a Thai one so short that other words are built from it."""
+    (place, form), *others = held.values()
+    term = form.terms[0]
+    return term[1:] if not others and place <= Place.LABEL and term[0] == WHOLE and is_thai(term[1:]) else ""
 
 
 def _opens_the_tail(candidate: Candidate, held: Held) -> bool:

@@ -74,3 +74,12 @@ def test_a_sale_starts_and_ends_without_a_sync(shop):
         "Blue Mug",
     ]
     assert [store.search("mug", max_price=Decimal(10), now=day).total for day in days] == [1, 2, 1]
+
+
+def test_sorts_and_filters_see_the_products_that_a_plain_search_counts(shop):
+    lodge = item("Lodge", 20, "Womens", tags=("Shirts",))
+    store = shop([item("Swing Shirt", 46, "Womens", tags=("Shirts",)), lodge, item("Shirt Stud Box", 5)])
+    asked = [{}, {"sort": "cheapest"}, {"sort": "newest"}, {"max_price": Decimal(50)}, {"in_stock": True}]
+    assert [store.search("shirt", **each).total for each in asked] == [3] * 5
+    pages = [store.titles("shirt", sort="cheapest", limit=1, offset=offset) for offset in range(4)]
+    assert pages == [["Lodge"], ["Swing Shirt"], ["Shirt Stud Box"], []]

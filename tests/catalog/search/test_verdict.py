@@ -125,3 +125,41 @@ def test_a_subject_keeps_a_number_only_with_the_name_that_it_follows(shop):
         "Podz Pro 3",
         "Earphones",
     ]
+
+
+@pytest.mark.parametrize("name", ["怪獣8号", "ไคจูหมายเลข 8", "Monstruo 8"])
+def test_a_subject_keeps_the_number_of_a_name_in_a_tag(shop, name):
+    store = shop([item("Kaiju No. 8 Vol. 2", category="Manga", tags=(name,))])
+    assert [store.search(typed).subject for typed in (name, f"{name} vol 2")] == [name, name]
+    assert store.search(f"manga {name}").subject == f"Manga {name}"
+
+
+def test_a_bare_number_has_to_be_the_products_own(shop):
+    store = shop([item("Podz Pro 3", tags=("Earphones",), description="Plays for 6 hours.")])
+    assert [store.search(f"earphones {n}").outcome for n in (3, 6, 7)] == ["matched", "partial", "partial"]
+
+
+def test_a_thai_syllable_inside_other_words_is_no_match(shop):
+    necklace = item("สร้อยคอทองแท้ น้ำหนัก 1 สลึง ลายโซ่")
+    store = shop([necklace, item("ชุดว่ายน้ำผู้หญิงแขนยาว Marea", tags=("ว่ายน้ำ",)), item("ชาเขียวรสต้นตำรับ 600 ml")])
+    assert [store.search(typed).outcome == "matched" for typed in ("น้ำ", "ว่ายน้ำ", "ชา")] == [
+        False,
+        True,
+        True,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "subject"),
+    [
+        ("green jacket", "Jacket"),
+        ("black peak harness", "Black Peak Harness"),
+        ("red harness", "Harness"),
+        ("green tea", "Green Tea"),
+    ],
+)
+def test_a_colour_in_a_title_stays_only_as_part_of_a_name(shop, typed, subject):
+    harness = item("Black Peak Harness Red", brand="Black Peak")
+    assert (
+        shop([item("Olive Green Jacket"), harness, item("Loose Green Tea")]).search(typed).subject == subject
+    )
