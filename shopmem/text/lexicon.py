@@ -15,6 +15,11 @@ LINKS = {
     "it": _set("il lo la i gli le l un una e di del della da con"),
 }
 UNSPACED_LINKS = _set("ของ และ กับ สำหรับ ที่ แบบ の と や を は が に で 用 的 和 与 與")
+# Thai words that ICU splits, though they do not mean their parts: น้ำหนัก (weight) is no น้ำ (water).
+THAI_COMPOUNDS = _set(
+    "น้ำหนัก ว่ายน้ำ ดำน้ำ กันน้ำ อาบน้ำ ห้องน้ำ น้ำหอม น้ำมัน น้ำตาล น้ำเงิน น้ำผึ้ง น้ำยา น้ำปลา น้ำพริก น้ำจิ้ม "
+    "หูฟัง หูหิ้ว มือถือ มือสอง ไฟฟ้า ตาข่าย หัวใจ"
+)
 # They shape a question without saying what it is about.
 FUNCTION_WORDS = _set(
     "am is are was be been do does did have has can could will would may should get i me my we us our you "
@@ -74,7 +79,8 @@ COLOURS = _set(
 )
 # Green tea is another thing than black tea, where a green jacket is only a jacket.
 SORTED_BY_COLOUR = _set(
-    "tea wine pepper bean rice sugar chocolate gold te cha vino vinho vin pimienta pimenta poivre arroz riz oro"
+    "tea wine pepper bean rice sugar chocolate gold "
+    "te cha vino vinho vin pimienta pimenta poivre arroz riz oro"
 )
 
 # Sizes and colours that shops spell in more than one way.

@@ -10,7 +10,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from shopmem.text.folding import fold
-from shopmem.text.lexicon import COMPOUNDING, HEAD_FIRST, LINKS, UNITS
+from shopmem.text.lexicon import COMPOUNDING, HEAD_FIRST, LINKS, THAI_COMPOUNDS, UNITS
 from shopmem.text.splitting import INDIC, UNSPACED, has_unspaced, is_unspaced, word_spans
 from shopmem.text.stems import family_stem, inflection_stem
 
@@ -22,6 +22,7 @@ _TOKEN = re.compile(
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+")
 _PADDING = re.compile(r"^0+(?=\d)|\.0+$")
 _HAN = re.compile("[\u3400-\u9fff\U00020000-\U0003134f]")
+_THAI_COMPOUND = re.compile("|".join(sorted(map(fold, THAI_COMPOUNDS))))
 WHOLE = "="  # marks a short word of an unspaced script, which is too easily found inside others
 
 
@@ -96,7 +97,7 @@ def short_words(text: str) -> list[str]:
     """The marked terms by which a text's short unspaced words are found."""
     if not has_unspaced(text):
         return []
-    folded = fold(text)
+    folded = _THAI_COMPOUND.sub(" ", fold(text))
     pieces = [folded[start:end] for start, end in word_spans(folded) if end - start <= 3]
     short = [piece for piece in pieces if is_unspaced(piece) and is_short(piece)] + _HAN.findall(folded)
     return [WHOLE + unify(word) for word in dict.fromkeys(short)]

@@ -13,7 +13,7 @@ import tantivy
 
 from catalog_adapters import Product, Variant
 
-FORMAT = 5
+FORMAT = 6
 ROWS = "rows"
 FACTS = "facts.json"
 ROW_SIZE_BITS = 20  # a row's address is its offset, then its size

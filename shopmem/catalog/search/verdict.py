@@ -5,13 +5,11 @@ It does if one product, the witness, both holds the query's words and is about t
 
 from itertools import pairwise
 
-from shopmem.catalog.search.entry import GAP
 from shopmem.catalog.search.layout import Place
 from shopmem.catalog.search.ranking import Candidate, Held
 from shopmem.catalog.search.reader import Reader
 from shopmem.catalog.search.words import Word, is_size
 from shopmem.text import is_unspaced
-from shopmem.text.splitting import is_thai
 from shopmem.text.terms import WHOLE
 
 COVER = 0.55  # the share of a query's weight that a witness holds at least
@@ -99,14 +97,9 @@ class Judge:
 
     def _is_about(self, candidate: Candidate, held: Held) -> bool:
         """Whether the words say what the product is. A paint in the shade Olive Oil is no olive oil."""
-        labels, places = candidate.part(Place.LABEL), sorted(place for place, _ in held.values())
-        if short := _lone_thai_syllable(held):
-            # Thai names the thing first. Further on, a syllable is mostly part of another word: ว่ายน้ำ.
-            names = (candidate.part(Place.TITLE), *labels.split(GAP))
-            is_first = any(name.lstrip().startswith(short) for name in names)
-            return is_first or _share(candidate, held) >= SHARE_OF_TITLE
         if self._head in held and candidate.is_a(self._head):
             return True
+        labels, places = candidate.part(Place.LABEL), sorted(place for place, _ in held.values())
         if all(form.needle in labels for _, form in held.values()):
             return True
         if sum(place not in (Place.OPTION, Place.BODY) for place in places) >= MANY_WORDS:
@@ -135,13 +128,6 @@ class Judge:
 
 def names_a_kind(reader: Reader, term: str) -> bool:
     return reader.frequency("kind", term) > KIND_SHARE * reader.frequency("title", term)
-
-
-def _lone_thai_syllable(held: Held) -> str:
-    """The only word held, if it is a Thai one so short that other words are built from it."""
-    (place, form), *others = held.values()
-    term = form.terms[0]
-    return term[1:] if not others and place <= Place.LABEL and term[0] == WHOLE and is_thai(term[1:]) else ""
 
 
 def _opens_the_tail(candidate: Candidate, held: Held) -> bool:

@@ -141,8 +141,14 @@ def test_a_bare_number_has_to_be_the_products_own(shop):
 
 def test_a_thai_syllable_inside_other_words_is_no_match(shop):
     necklace = item("สร้อยคอทองแท้ น้ำหนัก 1 สลึง ลายโซ่")
-    store = shop([necklace, item("ชุดว่ายน้ำผู้หญิงแขนยาว Marea", tags=("ว่ายน้ำ",)), item("ชาเขียวรสต้นตำรับ 600 ml")])
-    assert [store.search(typed).outcome == "matched" for typed in ("น้ำ", "ว่ายน้ำ", "ชา")] == [
+    store = shop(
+        [
+            necklace,
+            item("ชุดว่ายน้ำผู้หญิงแขนยาว Marea", tags=("ว่ายน้ำ",)),
+            item("อาหารแมว Purra Indoor Adult 10 kg", tags=("อาหารแมว",)),
+        ]
+    )
+    assert [store.search(typed).outcome == "matched" for typed in ("น้ำ", "ว่ายน้ำ", "แมว")] == [
         False,
         True,
         True,
