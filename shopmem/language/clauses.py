@@ -36,7 +36,7 @@ class Clause:
         return self.question or not ("chat" in self.roles or is_story)
 
 
-def split(text: str, tokens: list[Token], names: list[Name]) -> list[Clause]:
+def split(text: str, tokens: list[Token], names: list[Name], past: str | None) -> list[Clause]:
     for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
         # In the middle of a sentence, "ok" and "morning" are not remarks.
         between = text[before.end : token.start] + text[token.end : after.start]
@@ -58,6 +58,8 @@ def split(text: str, tokens: list[Token], names: list[Name]) -> list[Clause]:
             marked = "?" in text[group[-1].end : following[0].start if following else None]
             asks = any({token.role, *token.inner[:1]} & {"query", "which"} for token in group)
             _hide_personal(group, marked or asks)
+            if past and not (marked or asks) and re.search(f"{past}$", text[group[0].start : group[-1].end]):
+                group[-1].role = "later"  # Thai "buy" becomes "bought" only at the end of its clause
             clauses.append(Clause(group, {token.role for token in group}, marked or asks))
     return clauses
 

@@ -25,10 +25,12 @@ def detect(words: Sequence[str], expected: Pack, knows: Knows) -> Pack | None:
             return None
     english = packs()["en"]
     favourite = expected if expected in _latin() else english
-    words = [word.replace("'", "") for word in words if not word.isdigit()]
+    words = [_unelided(word, favourite) for word in words if not word.isdigit()]
     if not words:
         return expected
-    if sum(word in favourite.vocabulary for word in words) >= 0.75 * len(words):
+    strange = [word for word in words if word not in favourite.vocabulary]
+    # Languages share "t-shirt" and "dollars". What tells them apart is short: "un", "ein".
+    if len(strange) <= len(words) / 4 and all(len(word) > 3 or knows(word) for word in strange):
         return favourite  # the usual case, which needs no other pack loaded
     weights = {word: CATALOG_WORD if knows(word) else 1.0 for word in words}
 
@@ -40,6 +42,15 @@ def detect(words: Sequence[str], expected: Pack, knows: Knows) -> Pack | None:
     if votes(_unpacked()) > scores[best]:
         return None
     return best if votes(best.vocabulary) >= 1 else expected
+
+
+def _unelided(word: str, favourite: Pack) -> str:
+    """As a pack would list it: "don't" is "dont", and "z'avez" is "avez"."""
+    joined = word.replace("'", "")
+    if word[1:2] != "'" or joined in favourite.vocabulary:
+        return joined
+    is_listed = joined in _unpacked() or any(joined in pack.vocabulary for pack in _latin())
+    return joined if is_listed else joined[1:]
 
 
 def _likeliest(rivals: list[Pack], text: str, words: Sequence[str], expected: Pack) -> Pack:

@@ -58,6 +58,8 @@ def _meant(tokens: list[Token], first: int, last: int, whole: bool) -> bool:
         return False
     if whole and several and (roles <= SOFT | GRAMMAR or last - first + 1 == len(tokens)):
         return True
+    if whole and tokens[first].inner and roles <= {*REMARKS} and _is_kind(tokens, first - 1):
+        return True  # a title that is one listed phrase: "the manga Your Name"
     if not (whole or several) or (roles & (SERVICE | {"browse", "help", "colour"}) and not several):
         return False
     if not whole and (roles & SERVICE or tokens[first].role in GRAMMAR | {"ask"}):
@@ -74,6 +76,10 @@ def _meant(tokens: list[Token], first: int, last: int, whole: bool) -> bool:
         tokens[last].role in REMARKS and tokens[last].role != "identity"
     )  # "good morning, do you have..."
     return after.role == "volume" or (after.role in _REQUESTS and not greets)
+
+
+def _is_kind(tokens: list[Token], n: int) -> bool:
+    return role_at(tokens, n) in OWN and tokens[n].value not in ("", "whole")
 
 
 def _claim(tokens: list[Token], whole: bool) -> None:

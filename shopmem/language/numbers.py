@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from shopmem.language.roles import LIMITS, MARKERS
+from shopmem.language.roles import LIMITS, MARKERS, OWN
 from shopmem.language.tokens import Token, role_at
 
 _THOUSANDS = re.compile(r"[.,](?=\d{3}(?!\d))")
@@ -23,7 +23,7 @@ class Filters:
     positions: list[int] = field(default_factory=list)
 
 
-def take_filters(text: str, tokens: list[Token]) -> Filters:
+def take_filters(text: str, tokens: list[Token], ceilings: str) -> Filters:
     """Finds the filters, and marks their tokens so that they stay out of the product's words."""
     filters = Filters()
     for n, token in enumerate(tokens):
@@ -31,7 +31,7 @@ def take_filters(text: str, tokens: list[Token]) -> Filters:
             token.role == "word" and _SHORT.fullmatch(token.text)
         ):
             if not _take_label(tokens, n, filters):
-                _take_price(text, tokens, n, filters)
+                _take_price(text, tokens, n, filters, ceilings)
         elif token.text == "x" and role_at(tokens, n - 1) == role_at(tokens, n + 1) == "digits":
             token.role = "optional"  # "60 x 32"
         elif token.role == "ordinal":
@@ -104,7 +104,7 @@ def _is_size(tokens: list[Token], n: int) -> bool:
     return "digits" not in near and ("about" in near or role_at(tokens, n + 1) not in ("word", "name", "ask"))
 
 
-def _take_price(text: str, tokens: list[Token], n: int, filters: Filters) -> None:
+def _take_price(text: str, tokens: list[Token], n: int, filters: Filters, ceilings: str) -> None:
     amount, last = _amount(tokens, n)
     before = next((k for k in range(n - 1, max(n - 5, -1), -1) if tokens[k].role not in _PASSED_OVER), -1)
     after = next((k for k in range(last + 1, last + 4) if role_at(tokens, k) not in _PASSED_OVER), -1)
@@ -119,6 +119,8 @@ def _take_price(text: str, tokens: list[Token], n: int, filters: Filters) -> Non
         money or lead in ("between", "above", "below") or role_at(tokens, upper + 1) == "currency"
     ):
         filters.min_price, (filters.max_price, last) = amount, _amount(tokens, upper)
+    elif amount >= 10 and lead not in ("ask", "above") and _is_capped(text, tokens, n, last, ceilings):
+        filters.max_price, last = amount, last + 1
     elif not money and role_at(tokens, last + 1) in ("word", "name") and len(tokens[last + 1].text) < 5:
         return  # "under 5 kg"
     elif tail == "or_more" or (lead == "above" and tail != "or_less"):
@@ -134,6 +136,17 @@ def _take_price(text: str, tokens: list[Token], n: int, filters: Filters) -> Non
     for token in tokens[max(n - 4, 0) : last + 3]:
         if token.role == "price":
             token.role = "limit"
+
+
+def _is_capped(text: str, tokens: list[Token], first: int, last: int, ceilings: str) -> bool:
+    """Whether the word for a limit follows the amount: "20 max", "50 tops". "Phone 15 max" is a model."""
+    if role_at(tokens, last + 1) != "below" and not any(
+        token.text in ceilings.split() for token in tokens[last + 1 : last + 2]
+    ):
+        return False
+    if any(token.role in ("digits", "number") for token in tokens[last + 2 : last + 5]):
+        return False  # the limit is the next number's
+    return role_at(tokens, first - 1) not in OWN or "," in text[tokens[first - 1].end : tokens[first].start]
 
 
 def _amount(tokens: list[Token], n: int) -> tuple[Decimal, int]:

@@ -54,8 +54,8 @@ def parse(message: str, index: Index | None, expected: Pack, shop: Pack) -> Pars
     mark_names(tokens, names)
     read_endings(tokens, pack, knows)
     translate(tokens, pack, shop, knows)
-    filters = take_filters(text, tokens)
-    clauses = split(text, tokens, names)
+    filters = take_filters(text, tokens, pack.tables.get("ceilings", ""))
+    clauses = split(text, tokens, names, pack.tables.get("past"))
     mentions = find_mentions(clauses, knows, pack.code)
     return Parse(text, words, names, pack, tokens, {t.role for t in tokens}, clauses, filters, mentions)
 

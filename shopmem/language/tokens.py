@@ -14,6 +14,7 @@ Knows = Callable[[str], bool]  # whether the catalog holds a word
 Found = tuple[int, Sense]  # where a phrase ends, and what it means
 WORD, DIGITS = Sense("word"), Sense("digits")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_INFLECTED = re.compile("[㐀-鿿][ぁ-ゖ]{3}")
 _JOINED = re.compile(r"([^\W\d]+)(\d+)|([\d.,]+)([^\W\d]+)")
 
 
@@ -136,6 +137,8 @@ def _unspaced_phrase(text: str, start: int, cuts: set[int], pack: Pack, depth: i
             stretched += 1
         if (stop in cuts and stretched == stop) or not is_unspaced(text[stretched : stretched + 1]):
             return stretched, sense
+        if sense.role == "ask" and stop - start > 2 and _INFLECTED.fullmatch(text, stop - 3, stop + 1):
+            return stop, sense  # a Japanese verb takes any ending: 置いてる, 売ってへん
         for edge in dict.fromkeys((stop, stretched)):
             following = _unspaced_phrase(text, edge, cuts, pack, depth - 1) if depth else None
             # Two listed words may spell a third: เคมี (chemistry) is not เค (okay) and มี (have).

@@ -65,7 +65,7 @@ def _names_only(parsed: Parse, held: list[str], blank: Reading) -> Reading:
 
 
 def _search(parsed: Parse, mention: Mention, blank: Reading) -> Reading:
-    words, *fallbacks = wordings(parsed.text, mention, parsed.mentions[1:])
+    words, *fallbacks = wordings(parsed.text, mention, parsed.mentions[1:], pack_for(blank.language))
     # In "do you have gloves, and how much is delivery?", the price asked for is not that of the gloves.
     clauses = [each for each in parsed.clauses if each is mention.clause or not each.roles & SERVICE]
     return _refined(parsed, clauses, blank, words)._replace(

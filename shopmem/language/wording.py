@@ -3,6 +3,7 @@
 from itertools import takewhile
 
 from shopmem.language.mentions import Mention
+from shopmem.language.pack import Pack
 from shopmem.language.roles import OWN, SERVICE
 from shopmem.language.tokens import Token
 from shopmem.text.lexicon import CLAUSE_OPENERS, UNITS
@@ -10,9 +11,10 @@ from shopmem.text.lexicon import CLAUSE_OPENERS, UNITS
 WORDS_AT_MOST = 12
 
 
-def wordings(text: str, mention: Mention, others: list[Mention]) -> list[str]:
+def wordings(text: str, mention: Mention, others: list[Mention], pack: Pack) -> list[str]:
     """None leaves out a word that may change the product: "Naruto figure" never becomes "figure"."""
-    if not others and all(token.role in OWN for token in mention.run):
+    verb = _verb(mention, pack)
+    if not others and not verb and all(token.role in OWN for token in mention.run):
         return [spell(text, mention.run)]  # the usual case, which has one reading
     others = [other for other in others if other.known and not other.clause.roles & SERVICE]
     beside = [other for other in others if _describes(other, mention)]
@@ -26,6 +28,7 @@ def wordings(text: str, mention: Mention, others: list[Mention]) -> list[str]:
         mention.full,
         mention.core,
         _without_counts(mention.core),
+        [token for token in mention.full if token is not verb] if verb else [],
     ]
     head = list(takewhile(lambda token: token.role != "about", mention.run))
     if any(token.value for token in head):  # a whole name or a kind: "Frieren in hardback"
@@ -43,6 +46,14 @@ def spell(text: str, tokens: list[Token]) -> str:
         parts += [gap if gap in ("", "-", ".", "/", "&", "+") else " ", token.text]
         end = token.end if typed else -9
     return " ".join("".join(parts).split()[:WORDS_AT_MOST])
+
+
+def _verb(mention: Mention, pack: Pack) -> Token | None:
+    """The unlisted word in "I devour Frieren". No product's name starts straight after "I"."""
+    first = mention.run[0]
+    if not mention.before or first.role != "word" or first.value or not mention.known:
+        return None
+    return first if mention.before[0].text in pack.tables.get("speakers", "").split() else None
 
 
 def _describes(other: Mention, mention: Mention) -> bool:

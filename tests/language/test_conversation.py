@@ -22,6 +22,13 @@ from shopmem.times import DAY, HOUR
         ("he's really into pokemon", "Pokémon Pikachu Plush"),
         ("je préfère un porte-clés dandadan", "DAN DA DAN Acrylic Keychain"),
         ("got the comic Good Morning Call?", "Good Morning Call Vol. 1"),
+        ("I devour Frieren", "Frieren Vol. 1"),
+        ("ich verschlinge Frieren", "Frieren Vol. 1"),
+        ("z'auriez frieren ?", "Frieren Vol. 1"),
+        ("Frieren置いてる？", "Frieren Vol. 1"),
+        ("Frieren咋卖", "Frieren Vol. 1"),
+        ("any chance of the comic Your Name", "Your Name Vol. 1"),
+        ("I'm packing a plush and ran out of goggles", "Greta Goggles"),
         ("avete Frieren?", "Frieren Vol. 1"),
         ("Frieren 있어요?", "Frieren Vol. 1"),
     ],
@@ -38,6 +45,11 @@ def test_a_product_that_is_not_sold_neither_matches_nor_uses_the_subject(shopper
     shopper.say("Frieren")
     turn = shopper.say(message)
     assert (turn.outcome != "matched", turn.hint, shopper.subject) == (True, "withheld", "Frieren")
+
+
+@pytest.mark.parametrize("message", ["frieren surfboard", "I devour frieren noodles", "un surf frieren"])
+def test_an_unknown_word_that_may_be_the_product_is_not_dropped(shopper, message):
+    assert (shopper.say(message).outcome != "matched", shopper.subject) == (True, None)
 
 
 @pytest.mark.parametrize(

@@ -149,3 +149,60 @@ def test_any_message_gets_a_reading_with_or_without_a_catalog(read, pieces, gap,
 @given(st.sampled_from(MESSAGES), st.sampled_from([str.upper, " {} ".format, "{} 🙂".format]))
 def test_case_spaces_and_emoji_change_nothing(read, row, retype):
     assert read(retype(row[2])) == read(row[2])
+
+
+@pytest.mark.parametrize(
+    ("message", "limit"),
+    [
+        ("plush, 500 max", 500),
+        ("plush, my budget is 700 tops", 700),
+        ("une peluche à 600 maxi", 600),
+        ("do you have the phone 15 max", None),
+        ("I need 12 tops", None),
+        ("size 12 tops", None),
+    ],
+)
+def test_a_limit_may_follow_its_amount(read, message, limit):
+    assert read(message).query.max_price == limit
+
+
+@pytest.mark.parametrize(
+    ("message", "language"), [("un poster à 30 dollars max", "fr"), ("tem poster por 90 pesos?", "pt")]
+)
+def test_words_that_languages_share_do_not_hide_the_one_that_differs(read, message, language):
+    assert (read(message).language, read(message).query.words) == (language, "poster")
+
+
+@pytest.mark.parametrize("word", ["bijoux", "schmuck", "joyas", "joias", "ジュエリー", "首饰", "เครื่องประดับ"])
+def test_jewelry_is_a_kind_of_product_in_every_language(word):
+    assert ("kind", "jewelry") in {pack.senses.get(fold(word)) for pack in packs().values()}
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "I already bought the cheaper one, thanks",
+        "I've already got the newest",
+        "we ended up getting the cheapest",
+        "al final me llevé el más barato",
+        "acabei levando o mais barato",
+        "ซื้ออันที่ถูกกว่าไปแล้ว ขอบคุณ",
+        "ซื้อเล่มล่าสุดมาแล้ว",
+    ],
+)
+def test_a_past_purchase_asks_for_nothing(read, message):
+    assert read(message).intent in ("thanks", "other")
+    assert not read(message).query.words
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "I've already got that one, anything newer?",
+        "ซื้อเล่มแรกไปแล้ว มีเล่มใหม่ไหม",
+        "เล่มใหม่มาแล้วหรือยัง",
+        "ซื้อเล่มแรกไปแล้วอยากได้เล่มต่อไป",
+    ],
+)
+def test_a_request_beside_the_past_is_still_a_follow_up(read, message):
+    assert read(message).intent == "follow_up"
