@@ -26,6 +26,7 @@ from shopmem.times import DAY, HOUR
         ("ich verschlinge Frieren", "Frieren Vol. 1"),
         ("z'auriez frieren ?", "Frieren Vol. 1"),
         ("Frieren置いてる？", "Frieren Vol. 1"),
+        ("เอิ่ม Frieren ด้วยค่ะ", "Frieren Vol. 1"),
         ("Frieren咋卖", "Frieren Vol. 1"),
         ("any chance of the comic Your Name", "Your Name Vol. 1"),
         ("I'm packing a plush and ran out of goggles", "Greta Goggles"),
