@@ -13,6 +13,7 @@ from shopmem import config
 from shopmem.cli import COMMANDS, shopmem
 from shopmem.times import parse_duration
 from shopmem.web import api
+from tests.support import need
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -112,6 +113,7 @@ def test_the_api_lists_every_refusal_of_the_public_routes():
 
 
 def test_the_api_example_runs(server):
+    need("curl")
     example = re.search(r"```sh\n(.*?)```", page("api.md"), re.S)[1].replace(":8000", f":{server.port}")
     printed = subprocess.check_output(["sh", "-c", example], env=os.environ | {"no_proxy": "*"}, text=True)
     assert '"subject":{"text":"DAN DA DAN"' in printed
