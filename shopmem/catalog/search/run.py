@@ -60,6 +60,9 @@ class Search:
     def _matched(self, witness: Candidate) -> Answer:
         match, relaxed = self._selection.narrow(self._like(witness))
         page, total = self._page(match, witness)
+        kind = self._selection.has_prices and self._likely_kind(witness)
+        if kind and not self._reader.best(only(match, [kind]), 1):  # a budget that buys only drill bits
+            return Answer("partial", page, total=total, relaxed=relaxed)
         dated = self._query.sort == "newest" and self._selection.dated(match)
         return Answer("matched", page, self._subject(witness), total, dated, relaxed)
 

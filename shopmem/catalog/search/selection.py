@@ -20,8 +20,8 @@ class Selection:
     def __init__(self, reader: Reader, query: Query, now: float) -> None:
         self._reader, self._query, self._now = reader, query, now
         self._sold_out = reader.term("flag", "sold_out")
-        self._has_prices = query.min_price is not None or query.max_price is not None
-        filters = self._has_prices or query.in_stock or query.refinements
+        self.has_prices = query.min_price is not None or query.max_price is not None
+        filters = self.has_prices or query.in_stock or query.refinements
         self.is_plain = query.sort == "relevance" and not filters
 
     def narrow(self, match: Match) -> tuple[Match, bool]:
@@ -37,7 +37,7 @@ class Selection:
             for refinement in self._query.refinements[:MOST_REFINEMENTS]:
                 gone = without(self._choice(refinement), self._choice(refinement, "+"))
                 filtered = without(filtered, gone)
-        if self._has_prices:
+        if self.has_prices:
             filtered = only(filtered, [self._priced()])
         if filtered is match or self._reader.best(filtered, 1):
             return filtered, relaxed

@@ -44,6 +44,14 @@ def test_a_price_limit_brings_in_no_other_kind(outdoor):
     assert (results.relaxed, {product.title for product in results.products}) == (True, {"Daily", "Ambush"})
 
 
+def test_a_budget_that_buys_only_accessories_is_no_match(hardware):
+    cheapest = hardware.search("drill", sort="cheapest").products[0].variants[0].price
+    assert hardware.search("drill", max_price=cheapest).outcome == "matched"
+    results = hardware.search("drill", max_price=cheapest - 1)
+    assert (results.outcome, results.subject) == ("partial", None)
+    assert all("Bit" in product.title for product in results.products)
+
+
 def test_newest_goes_by_date_and_says_whether_dates_differ(comics, outdoor):
     newest = comics.search("dandadan", sort="newest")
     assert (newest.products[0].title, newest.dated) == ("DAN DA DAN Vol. 12", True)
