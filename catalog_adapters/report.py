@@ -1,8 +1,11 @@
 """What a reading has to tell the shop's owner."""
 
 from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import TypeVar
 
+T = TypeVar("T")
 EXAMPLES_PER_REASON = 5
 
 
@@ -48,6 +51,13 @@ class Report:
 
     def warn(self, kind: str, text: str) -> None:
         self.warnings.setdefault(kind, text)
+
+    def followed(self, products: Iterable[T], progress: Callable[[int, int | None], None]) -> Iterator[T]:
+        """Passes them on, and now and then tells how many are done and about how many there are."""
+        for done, product in enumerate(products):
+            if done % 250 == 0:
+                progress(done, self.expected)
+            yield product
 
     def notes(self) -> list[str]:
         return [*filter(None, [self.incomplete]), *self.warnings.values()]

@@ -43,6 +43,9 @@ class App:
             store.memory.clocks = await load_clocks(self.storage, name, store.config.retention, self.now())
             await save_clocks(self.storage, name, store.memory.clocks)
 
+    async def standing(self) -> retention.Standing:
+        return await retention.standing(self.storage, self.config.retention.reconcile_every, self.now())
+
     async def reconcile(self, dry_run: bool = False) -> retention.Report:
         if not dry_run:
             await self.adopt_clocks()
@@ -87,7 +90,7 @@ async def _open_storage(config: Config) -> Storage:
         return await RedisStorage.open(config.redis_url)
     from shopmem.storage.sqlite import SqliteStorage
 
-    return SqliteStorage(config.data_dir / "shopmem.db")
+    return SqliteStorage(config.database)
 
 
 def _open_model(config: Config, now: Now, stack: AsyncExitStack) -> Model:

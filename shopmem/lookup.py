@@ -44,10 +44,10 @@ class Lookup:
         """A search for words of this turn. Its cards are shown, and a match becomes the subject."""
         return self._adopt(self._run(query))
 
-    def take_up(self, cards: tuple[Product, ...] | None = None) -> None:
-        """Shows these cards, or those of the results. Results for the remembered subject wait for this."""
+    def take_up(self) -> None:
+        """Shows the cards of the results. Those for the remembered subject wait for this."""
         self._taken_up = True
-        self.cards = _showable(self.results) if cards is None else cards
+        self.cards = _showable(self.results)
 
     def reject(self) -> None:
         """Overrules a false match, which is then neither shown nor remembered."""

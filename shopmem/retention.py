@@ -8,6 +8,7 @@ import orjson
 
 from shopmem.logs import log
 from shopmem.memory.sessions import Memory
+from shopmem.plurals import plural
 from shopmem.storage.protocol import SERVER, Counts, Cutoffs, Storage
 from shopmem.times import DAY, HOUR, MINUTE
 
@@ -108,7 +109,7 @@ def in_words(counts: Counts) -> str:
         "note": counts.notes,
         "record row": counts.entries,
     }
-    return ", ".join(f"{count:,} {kind}{'s' * (count > 1)}" for kind, count in kinds.items() if count)
+    return ", ".join(plural(count, kind) for kind, count in kinds.items() if count)
 
 
 async def scrub(storage: Storage, now: float) -> None:

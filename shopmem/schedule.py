@@ -84,8 +84,7 @@ class Jobs:
 
     async def _watch(self) -> None:
         """A job of its own, so that a reconciler that hangs is reported like one that was down."""
-        app, now = self._app, self._app.now()
-        standing = await retention.standing(app.storage, app.config.retention.reconcile_every, now)
+        now, standing = self._app.now(), await self._app.standing()
         if standing.last and not standing.on_schedule:
             log.warning("retention.late", seconds_since_success=round(now - standing.last.at))
 

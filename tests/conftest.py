@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from shopmem.catalog import live, sync
+from shopmem.model.tokens import Tokens
 from tests.support import KEY, close_world
 from tests.support.model import MockModel
 from tests.support.served import Served
@@ -21,6 +22,13 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session", autouse=True)
 def closed_world(tmp_path_factory):
     close_world(os.environ, tmp_path_factory.mktemp("world"))
+
+
+@pytest.fixture(scope="module")
+def tokens():
+    loaded = Tokens()
+    loaded.load()
+    return loaded
 
 
 @pytest.fixture

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from shopmem.cli.options import config_option
-from shopmem.cli.output import count, product_line, read_with_progress, warn
+from shopmem.cli.output import product_line, read_with_progress, warn
 from shopmem.cli.source_options import given, source_options, store_table, with_scheme
 from shopmem.errors import ConfigError
+from shopmem.plurals import plural
 
 if TYPE_CHECKING:
     from shopmem.config import Config
@@ -105,7 +106,7 @@ def _currency_code(typed: str) -> str:
 def _print_reading(name: str, clues: "Clues") -> None:
     report = clues.report
     skipped = f", {report.skipped.total():,} skipped" if report.skipped else ""
-    click.echo(f"Read {name}: {report.format}, {count(report.products, 'live product')}{skipped}.")
+    click.echo(f"Read {name}: {report.format}, {plural(report.products, 'live product')}{skipped}.")
     for product in clues.sample[:3]:
         click.echo(f"  {product_line(product.public(time.time()))}")
     warn(report)

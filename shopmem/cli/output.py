@@ -37,10 +37,7 @@ def read_with_progress(source: "Source", adapter: str | None) -> Iterator["Produ
 
     try:
         with progress_bar(f"Reading {source.name}") as progress:
-            for done, product in enumerate(read_catalog(source, adapter)):
-                if done % 250 == 0:
-                    progress(done, source.report.expected)
-                yield product
+            yield from source.report.followed(read_catalog(source, adapter), progress)
     except SourceError as error:
         raise SyncError(str(error)) from None
 
@@ -48,10 +45,6 @@ def read_with_progress(source: "Source", adapter: str | None) -> Iterator["Produ
 def warn(report: "Report") -> None:
     for note in report.notes():
         click.echo(f"{click.style('Warning:', fg='yellow')} {note}", err=True)
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def price_of(card: dict[str, Any]) -> str:

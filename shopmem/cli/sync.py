@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 import click
 
 from shopmem.cli.options import config_option
-from shopmem.cli.output import count, progress_bar, warn
+from shopmem.cli.output import progress_bar, warn
 from shopmem.errors import SyncError
+from shopmem.plurals import plural
 
 if TYPE_CHECKING:
     from shopmem.app import App
@@ -47,7 +48,7 @@ async def _sync(store: "Store", force: bool) -> None:
     report = synced.report
     change = f" (was {synced.before:,})" if synced.before not in (0, report.products) else ""
     click.echo(
-        f"{store.config.id}: {count(report.products, 'product')}{change} in {time.monotonic() - began:.1f} s"
+        f"{store.config.id}: {plural(report.products, 'product')}{change} in {time.monotonic() - began:.1f} s"
     )
     for line in report.skipped_lines():
         click.echo(f"  {line}")

@@ -1,5 +1,6 @@
 """The config file: its shape, its defaults and what makes it invalid."""
 
+import os
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
@@ -171,6 +172,15 @@ class Config(Table):
                 raise ValueError(f'stores.{store.id} has memory = "layered", which needs a [model] table')
         return self
 
+    @property
+    def database(self) -> Path:
+        return self.data_dir / "shopmem.db"
+
+    @property
+    def server_lock(self) -> Path:
+        """Held by the server that runs on this `data_dir`."""
+        return self.data_dir / "server.lock"
+
     def store(self, store_id: str | None) -> StoreConfig:
         """The named store, or the only one."""
         if store_id is None and len(self.stores) == 1:
@@ -179,6 +189,11 @@ class Config(Table):
             problem = f"There is no store {store_id!r}" if store_id else "There are several stores"
             raise ConfigError(f"{problem}; pass --store with one of: {', '.join(self.stores)}.")
         return self.stores[store_id]
+
+
+def admin_token() -> str:
+    """Empty if none is set."""
+    return os.environ.get("SHOPMEM_ADMIN_TOKEN", "").strip()
 
 
 def load_config(path: Path) -> Config:

@@ -34,5 +34,5 @@ async def _checks(app: App) -> list[Finding]:
         findings += [stores.catalog(store, app.now()), stores.origins(store.config, app.config.public_url)]
     if app.config.model:
         findings.append(await reach.model(app, app.config.model))
-    findings += [await reach.public_url(app.config), reach.admin_token()]
+    findings += [await reach.public_url(app.config), reach.dashboard_token()]
     return findings + await data.clocks(app)

@@ -13,7 +13,7 @@ LEAST_ROOM = 50_000_000
 
 
 def disk(config: Config) -> Finding:
-    database = config.data_dir / "shopmem.db"
+    database = config.database
     held = database.stat().st_size if database.exists() else 0
     if held and config.redis_url:
         return Finding("fail", "disk", f"With redis_url set, nothing in {database}* ever expires; delete it.")
@@ -28,8 +28,7 @@ def disk(config: Config) -> Finding:
 
 async def clocks(app: App) -> list[Finding]:
     """Between two runs some data is always waiting, so a reconciler on schedule is given until its next."""
-    now, interval = app.now(), app.config.retention.reconcile_every
-    standing = await retention.standing(app.storage, interval, now)
+    now, standing = app.now(), await app.standing()
     on_schedule = standing.on_schedule and (bool(app.config.redis_url) or _server_is_running(app.config))
     findings, waiting = [_reconciler(app, standing, on_schedule)], 0
     for store, memory in (await app.memories()).items():
@@ -62,7 +61,7 @@ def _reconciler(app: App, standing: retention.Standing, on_schedule: bool) -> Fi
 
 def _server_is_running(config: Config) -> bool:
     try:
-        with (config.data_dir / "server.lock").open() as lock:
+        with config.server_lock.open() as lock:
             fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
     except OSError as error:
         return isinstance(error, BlockingIOError)

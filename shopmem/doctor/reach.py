@@ -1,7 +1,6 @@
 """Whether the server reaches the model, and whether shoppers and the owner reach the server."""
 
 import asyncio
-import os
 import time
 from functools import partial
 from urllib.parse import urlsplit
@@ -9,11 +8,12 @@ from urllib.parse import urlsplit
 import httpx2
 
 from shopmem.app import App
-from shopmem.config import Config, ModelConfig
+from shopmem.config import Config, ModelConfig, admin_token
 from shopmem.doctor.finding import Finding
 from shopmem.doctor.stores import LOOPBACK
 from shopmem.errors import ConfigError
 from shopmem.model.allowance import Allowance
+from shopmem.model.client import Model
 from shopmem.model.faults import ModelFault
 from shopmem.model.money import Budget
 
@@ -29,8 +29,6 @@ FIXES = {
 
 async def model(app: App, config: ModelConfig) -> Finding:
     """Only a real call shows that the key, the model's name and the account's credit all hold."""
-    from shopmem.model.client import Model
-
     # Whether today's budget is spent is not the question, so this call has a limit of its own.
     budget = Budget.today(app.storage, next(iter(app.stores)), "doctor", 1e6, app.now())
     request = {"max_tokens": 16, "messages": [{"role": "user", "content": "Say OK."}]}
@@ -74,8 +72,8 @@ async def public_url(config: Config) -> Finding:
     return found("ok", detail=f"{url} streams unbuffered.")
 
 
-def admin_token() -> Finding:
-    token = os.environ.get("SHOPMEM_ADMIN_TOKEN", "").strip()
+def dashboard_token() -> Finding:
+    token = admin_token()
     if len(token) >= SHORTEST_TOKEN:
         return Finding("ok", "admin token", "Set.")
     problem = "is short" if token else "is not set here, and without it /admin and /metrics are off"

@@ -7,7 +7,7 @@ from typing import Any
 import orjson
 
 from shopmem.errors import ShopmemError
-from shopmem.memory.clocks import Clocks, note_is_live, session_is_live, turn_is_live
+from shopmem.memory.clocks import Clocks
 from shopmem.memory.sessions import Memory
 from shopmem.records import Entry, Note, Session, Turn
 from shopmem.storage.protocol import Counts
@@ -42,17 +42,16 @@ async def forget(memories: Mapping[str, Memory], reference: str) -> tuple[str, C
 
 async def export(memory: Memory, reference: str) -> Export | None:
     """Like every read, it leaves out what has expired. The token's hash is left out too."""
-    # Not `look_up`: notes are owed to the shopper even after the store has turned layered memory off.
-    stored = await memory.storage.load(memory.store, reference, notes=True)
+    recall = await memory.look_up(reference, whole=True)
     entries, clocks, now = await memory.entries(reference), memory.clocks, memory.now()
-    cutoffs = clocks.cutoffs(now)
     held: Export = {"session": None, "subject": None, "transcript": [], "notes": []}
-    if stored and session_is_live(session := stored.session, cutoffs):
+    if recall:
+        session = recall.session
         held = {
             "session": _session(session, clocks),
             "subject": session.subject,
-            "transcript": [_turn(t, session, clocks) for t in stored.turns if turn_is_live(t, cutoffs)],
-            "notes": [_note(note, session, clocks) for note in stored.notes if note_is_live(note, cutoffs)],
+            "transcript": [_turn(turn, session, clocks) for turn in recall.turns],
+            "notes": [_note(note, session, clocks) for note in recall.notes],
         }
     elif not entries:
         return None

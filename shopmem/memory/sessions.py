@@ -45,13 +45,17 @@ class Memory:
             raise SessionEnded
         return recall
 
-    async def look_up(self, reference: str) -> Recall | None:
-        """For the owner. A reference opens nothing to a shopper."""
-        stored = await self.storage.load(self.store, reference, notes=self._layered)
+    async def look_up(self, reference: str, *, whole: bool = False) -> Recall | None:
+        """For the owner. A reference opens nothing to a shopper.
+
+        `whole` adds what is still live from when the store was layered, and that a turn no longer uses.
+        """
+        stored = await self.storage.load(self.store, reference, notes=whole or self._layered)
         cutoffs = self.clocks.cutoffs(self.now())
         if not stored or not session_is_live(stored.session, cutoffs):
             return None
-        turns = [turn for turn in stored.turns if turn_is_live(turn, cutoffs)][-self._window :]
+        turns = [turn for turn in stored.turns if turn_is_live(turn, cutoffs)]
+        turns = turns if whole else turns[-self._window :]
         notes = [note for note in stored.notes if note_is_live(note, cutoffs)]
         return Recall(stored.session, self.clocks.session_end(stored.session), tuple(turns), tuple(notes))
 

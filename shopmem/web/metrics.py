@@ -8,7 +8,6 @@ from typing import get_args
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, Metric, ProcessCollector, generate_latest
 from starlette.responses import Response
 
-from shopmem import retention
 from shopmem.app import App
 from shopmem.errors import StorageUnavailable
 from shopmem.memory.totals import LATENCY_BOUNDS, Meter
@@ -112,7 +111,7 @@ def _catalog(scrape: Scrape, name: str, store: Store) -> None:
 
 
 async def _retention(scrape: Scrape, app: App, jobs: Jobs) -> None:
-    standing = await retention.standing(app.storage, app.config.retention.reconcile_every, app.now())
+    standing = await app.standing()
     scrape.add("retention_interval_seconds", standing.interval)
     scrape.add("retention_last_success_timestamp_seconds", standing.last.at if standing.last else 0)
     scrape.add("retention_last_duration_seconds", standing.last.duration_ms / 1000 if standing.last else 0)

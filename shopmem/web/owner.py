@@ -1,6 +1,5 @@
 """The routes behind the admin token. Their code is imported on first use, so shoppers never pay for it."""
 
-import os
 from functools import cached_property
 
 from starlette.requests import Request
@@ -9,6 +8,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from shopmem.app import App
+from shopmem.config import admin_token
 from shopmem.schedule import Jobs
 from shopmem.web.gate import Gate, TokenGate
 
@@ -32,7 +32,7 @@ def dashboard_route(app: App, gate: Gate) -> Route:
 
 
 def routes(app: App, jobs: Jobs) -> list[Route]:
-    token = os.environ.get("SHOPMEM_ADMIN_TOKEN", "").strip()
+    token = admin_token()
     if not token:
         return []
     gate = TokenGate(app, token)

@@ -10,7 +10,6 @@ import socket
 import sys
 import time
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
-from pathlib import Path
 
 import uvicorn
 import uvloop
@@ -71,7 +70,7 @@ async def open_server(
             timeout_keep_alive=75,  # longer than a proxy's, so that the proxy closes first
             timeout_graceful_shutdown=5 + math.ceil(config.model.timeout if config.model else 0),
         )
-        with _sole_server(config.data_dir):
+        with _sole_server(config):
             async with jobs.scheduled():
                 for store in app.stores.values():
                     if store.claude:
@@ -95,13 +94,13 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 @contextlib.contextmanager
-def _sole_server(data_dir: Path) -> Iterator[None]:
-    with (data_dir / "server.lock").open("w") as lock:
+def _sole_server(config: Config) -> Iterator[None]:
+    with config.server_lock.open("w") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise ShopmemError(
-                f"A server is already running on {data_dir}; give each its own data_dir."
+                f"A server is already running on {config.data_dir}; give each its own data_dir."
             ) from None
         yield
 

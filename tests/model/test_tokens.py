@@ -1,15 +1,7 @@
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from shopmem.model.tokens import Tokens
-
-
-@pytest.fixture(scope="module")
-def tokens():
-    loaded = Tokens()
-    loaded.load()
-    return loaded
 
 
 def test_special_and_huge_texts_are_counted(tokens):

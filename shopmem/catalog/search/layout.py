@@ -34,7 +34,6 @@ class Place(IntEnum):
     OPTION = 3
     LEAD = 4  # the opening of the description, which says what the product is
     BODY = 5
-    NOWHERE = 6
 
 
 FIELDS = {

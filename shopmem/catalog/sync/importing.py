@@ -1,10 +1,9 @@
 """One import: reads the source, builds an index beside the live one, checks it and swaps it in."""
 
 import secrets
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from catalog_adapters import Product, Report, Source, SourceError, read_catalog
+from catalog_adapters import Source, SourceError, read_catalog
 from shopmem.catalog.search.build import build_index
 from shopmem.catalog.search.layout import FORMAT
 from shopmem.catalog.sync.first_seen import FirstSeen
@@ -40,7 +39,7 @@ def _import(job: Job, last: State, progress: Progress) -> Synced:
         build.mkdir()
         products = first_seen.dated(read_catalog(source, job.adapter), job.now)
         count = build_index(
-            _counted(products, source.report, progress), build, language=job.language, now=job.now
+            source.report.followed(products, progress), build, language=job.language, now=job.now
         )
         if job.fingerprint() != fingerprint:
             raise SourceError(f"{source.name} changed while it was read; sync again when it is complete.")
@@ -62,10 +61,3 @@ def _check_complete(source: Source, count: int, last: State) -> None:
         doubt = f"{source.name} has shrunk by more than half, from {last.products:,} products to {count:,}."
     if doubt and last.build:
         raise SourceError(f"{doubt} If that is right, run `shopmem sync --force`.")
-
-
-def _counted(products: Iterable[Product], report: Report, progress: Progress) -> Iterator[Product]:
-    for done, product in enumerate(products):
-        if done % 250 == 0:
-            progress(done, report.expected)
-        yield product

@@ -10,7 +10,8 @@ from rich.table import Table
 
 from catalog_adapters import Product, Report
 from catalog_adapters.values.text import line
-from shopmem.cli.output import count, price_of
+from shopmem.cli.output import price_of
+from shopmem.plurals import plural
 
 SAMPLE = 8
 STOCK = {True: "in stock", False: "sold out", None: "stock unknown"}
@@ -28,7 +29,7 @@ def print_summary(products: Iterable[Product], report: Report, name: str) -> Non
         facts.update(f"with no {what}" for what, lacking in lacks.items() if lacking)
     console = Console(markup=False, highlight=False, emoji=False)
     console.print(f"{name}: {report.format}", style="bold")
-    console.print(f"{count(report.products, 'live product')}, {count(facts.pop('variants'), 'variant')}")
+    console.print(f"{plural(report.products, 'live product')}, {plural(facts.pop('variants'), 'variant')}")
     console.print(", ".join(f"{number:,} {fact}" for fact, number in sorted(facts.items())))
     for table in (_columns(report), _sample(sample, now), _skipped(report)):
         if table.rows:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
+from shopmem.plurals import plural
 from shopmem.times import DAY
-from shopmem.web.dashboard.rendering import plural
 
 Totals = Counter[str]
 

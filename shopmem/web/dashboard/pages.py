@@ -30,7 +30,7 @@ async def home(visit: Visit) -> Response:
         totals = charts.summed(await app.storage.tallies(name, "totals", week), week)
         figures = [measure.text(measure.value(totals)) for measure in charts.BY_STORE]
         rows.append((store.config, store.catalog.status(), figures))
-    return visit.page("stores.html", rows=rows, measures=charts.BY_STORE, standing=await _standing(visit))
+    return visit.page("stores.html", rows=rows, measures=charts.BY_STORE, standing=await visit.app.standing())
 
 
 async def overview(visit: Visit) -> Response:
@@ -50,7 +50,7 @@ async def overview(visit: Visit) -> Response:
         budget=charts.SPEND.text(budget),
         subjects=(await asyncio.to_thread(charts.summed, subjects, days)).most_common(TOP),
         misses=transcripts.misses(await store.memory.recent_turns(LATEST_TURNS))[:TOP],
-        standing=await _standing(visit),
+        standing=await visit.app.standing(),
         catalog=store.catalog.status(),
         model_paused=store.claude and store.claude.model.breaker.is_open,
     )
@@ -79,7 +79,7 @@ async def privacy(visit: Visit) -> Response:
     runs = [(run, run.stores.get(memory.store)) for run in await retention.history(storage, RUNS)]
     return visit.store_page(
         "privacy.html",
-        standing=await _standing(visit),
+        standing=await visit.app.standing(),
         overdue=await storage.overdue(memory.store, memory.clocks.cutoffs(visit.app.now())),
         runs=runs,
         slots=RUNS,
@@ -115,8 +115,3 @@ async def sync(visit: Visit) -> Response:
 def titles_in(store: Store | None) -> Callable[[Sequence[str]], list[str]]:
     index = store.catalog.index if store else None
     return lambda ids: [product.title for product in index.products(ids)] if index else []
-
-
-async def _standing(visit: Visit) -> retention.Standing:
-    app = visit.app
-    return await retention.standing(app.storage, app.config.retention.reconcile_every, app.now())

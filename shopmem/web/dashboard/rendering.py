@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
+from shopmem.plurals import plural
 from shopmem.retention import in_words
 from shopmem.times import DAY, HOUR, MINUTE, rfc3339
 
@@ -28,10 +29,6 @@ STATIC = {
     for path in Path(__file__).with_name("static").iterdir()
     if path.suffix in MEDIA_TYPES
 }
-
-
-def plural(count: float, one: str, many: str = "") -> str:
-    return f"{count:,.15g} {one if count == 1 else many or one + 's'}"
 
 
 def duration(seconds: float, digits: int = 1) -> str:

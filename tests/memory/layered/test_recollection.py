@@ -13,19 +13,11 @@ from shopmem.memory.layered.notebook import Notebook
 from shopmem.memory.layered.passages import passages_of, sentences
 from shopmem.memory.layered.recollection import recollect
 from shopmem.memory.recall import Recall
-from shopmem.model.tokens import Tokens
 from shopmem.records import Session, Turn
 
 # Each is as important as a detail, and together they are several times the budget.
 CROWD = [f"My neighbour at number {n} has a van from Depot{n}." for n in range(100, 180)]
 PADDING = ["word " * 300] * 2
-
-
-@pytest.fixture(scope="module")
-def tokens():
-    loaded = Tokens()
-    loaded.load()
-    return loaded
 
 
 def turns_of(messages):
